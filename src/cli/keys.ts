@@ -29,16 +29,15 @@ export async function readKeyed(
   const { weights, subset, ...readOptions } = flags;
   const times = time === undefined ? [] : [time];
   const keyNames = new Set([...by, ...times].map(nameKey));
-  const unseen = new Set<string>();
+  const unseen = new Set([...by, ...times]);
   const dates = new Set<string>();
   const select = (header: readonly string[]) => {
-    for (const name of [...by, ...times])
-      if (header.some((each) => nameKey(each) === nameKey(name))) unseen.add(name);
+    const isColumn = (name: string) => header.some((each) => nameKey(each) === nameKey(name));
     // A dot in the formula must not claim a key, or codes such as 007 would be read as numbers.
     const others = header.filter((each) => !keyNames.has(nameKey(each)));
-    const keys = by.map((name) => (unseen.has(name) ? quoteName(name) : name));
-    const { names, asText } = selectForModel(formula, { weights, subset, keys }, others);
-    return { names: [...names, ...times], asText };
+    const keys = by.map((name) => (isColumn(name) ? quoteName(name) : name));
+    const selection = selectForModel(formula, { weights, subset, keys }, others);
+    return { ...selection, names: [...selection.names, ...times] };
   };
   const findDates = ({ columns, kinds }: Chunk) => {
     for (const name of unseen) {

@@ -84,11 +84,14 @@ async function runPredict(model: string, file: Files, flags: Flags): Promise<voi
   warnOfExtrapolation(prediction, lines);
   if (json) return print(jsonText({ interval, level: levelOf(level), lines, ...prediction }));
 
-  await print(csvLines([[...inputHeadings(chunks[0].header, RESULTS), ...RESULTS]]));
+  // The header of JSON Lines grows as its fields come.
+  const { header } = chunks[chunks.length - 1];
+  await print(csvLines([[...inputHeadings(header, RESULTS), ...RESULTS]]));
   let start = 0;
   for (const chunk of chunks) {
     const results = (i: number) => RESULTS.map((name) => prediction[name][start + i]);
-    await print(csvLines(chunk.rows.map((cells, i) => [...cells, ...results(i)])));
+    const absent = header.slice(chunk.header.length).fill("");
+    await print(csvLines(chunk.rows.map((cells, i) => [...cells, ...absent, ...results(i)])));
     start += chunk.rows.length;
   }
 }

@@ -14,13 +14,18 @@ export interface Selection {
   asText: readonly string[];
   /** For new rows, the levels that a fit found in some of the columns. Those are read as text. */
   levels?: ReadonlyMap<string, readonly string[]>;
+  /** The fields of JSON Lines to read as well, should they first come after its first rows. */
+  latecomers?: "all" | readonly string[];
   /** Whether `Chunk.rows` is needed. */
   keepRows?: boolean;
 }
 
 /** Some consecutive rows of a file. */
 export interface Chunk {
-  /** In the file's order. A column that has had no value so far is NaN, whatever it turns out to be. */
+  /**
+   * In the file's order. A column that has had no value so far is NaN, whatever it turns out to be.
+   * A latecomer is absent until its first chunk.
+   */
   columns: Map<string, Column>;
   /** What each column has shown itself to be so far. Those read as labels have no kind. */
   kinds: ReadonlyMap<string, Kind | undefined>;
@@ -57,7 +62,8 @@ export async function* readChunks(
     : (sizes as number[]).reduce((sum, size) => sum + size, 0);
   const earlier: Habits = [];
   let selection: Selection | undefined;
-  let header: readonly string[] | undefined;
+  let header: readonly string[] = [];
+  let names: string[] = [];
   let before = 0;
   for (const [f, each] of sources.entries()) {
     const own = { ...settings, fileName: sources.length > 1 ? nameOf(each) : settings.fileName };
@@ -73,13 +79,16 @@ export async function* readChunks(
       for await (const chunk of await chunksOf(
         input,
         own,
-        (names) => (selection ??= select(names)),
+        (found) => (selection ??= select(found)),
       )) {
-        header ??= chunk.header;
+        if (f === 0) header = chunk.header;
+        if (f === 0 && chunk.columns.size > names.length) names = [...chunk.columns.keys()];
         habits = habitsIn(chunk, own.fileName);
         checkHabits(earlier, habits, settings.spell);
         yield f > 0 && selection?.keepRows ? underHeader(chunk, header) : chunk;
       }
+      // The first file decides which columns there are.
+      if (selection?.latecomers) selection = { ...selection, names, latecomers: [] };
     } finally {
       // Closes the file when an error or the caller stops the reading early.
       await input.close();

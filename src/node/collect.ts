@@ -1,6 +1,6 @@
 import type { Chunk } from "./chunks";
 import type { Settings } from "./options";
-import type { Column } from "./values/cells";
+import { type Column, gaps } from "./values/cells";
 import { settleLevels } from "./values/levels";
 import { settleMixed } from "./values/mixed";
 
@@ -17,15 +17,17 @@ export async function collect(
   const lines: number[] = [];
   const mixed = new Set<string>();
   let last: Chunk | undefined;
+  let rowCount = 0;
   for await (const chunk of chunks) {
     for (const [name, column] of chunk.columns) {
-      if (!parts.has(name)) parts.set(name, []);
+      if (!parts.has(name)) parts.set(name, rowCount > 0 ? [gaps(rowCount)] : []);
       parts.get(name)?.push(column);
     }
     if (chunk.mixed.size + mixed.size > 0) for (const line of chunk.lines) lines.push(line);
     for (const name of chunk.mixed) mixed.add(name);
     onChunk?.(chunk);
     last = chunk;
+    rowCount += chunk.lines.length;
   }
   const table: FileTable = Object.create(null);
   for (const [name, pieces] of parts) {

@@ -30,6 +30,10 @@ export class Header {
     }
   }
 
+  has(name: string): boolean {
+    return this.positions.has(nameKey(name));
+  }
+
   /** The position of a column: by its exact name if there is one, or else in any letter case. */
   find(name: string): number {
     const alike = this.positions.get(nameKey(name)) ?? [];

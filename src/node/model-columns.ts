@@ -1,6 +1,6 @@
 import { columnsUsed } from "../fit/columns";
 import type { FitState } from "../fit/state";
-import { sideOf } from "../formula/model";
+import { modelOf, sideOf } from "../formula/model";
 import type { Expression } from "../formula/syntax";
 import { childrenOf } from "../formula/walk";
 import type { Selection } from "./chunks";
@@ -17,6 +17,15 @@ function lacks(header: readonly string[], name: string): boolean {
   return !header.some((each) => nameKey(each) === nameKey(name));
 }
 
+function hasDot(formula: string): boolean {
+  let isAsked = false;
+  modelOf(formula, () => {
+    isAsked = true;
+    return [];
+  });
+  return isAsked;
+}
+
 /** The columns of a file that a model needs, spelled as the model spells them. */
 export function selectForModel(
   formula: string,
@@ -30,7 +39,11 @@ export function selectForModel(
   const respelled = header.map((name) => spellings.get(nameKey(name)) ?? name);
   const { names, asText } = columnsUsed(formula, options, respelled);
   const isColumn = (name: string) => !(CONSTANTS.includes(name) && lacks(header, name));
-  return { names: names.filter(isColumn), asText: asText.filter(isColumn) };
+  return {
+    names: names.filter(isColumn),
+    asText: asText.filter(isColumn),
+    latecomers: hasDot(formula) ? "all" : names.filter((name) => !isColumn(name)),
+  };
 }
 
 /** The column whose values are a factor's levels, if they are not computed. */

@@ -1,4 +1,4 @@
-import { readChunks } from "./chunks";
+import { readChunks, type Selection } from "./chunks";
 import { collect, type FileTable } from "./collect";
 import { type ReadOptions, type Source, settingsFor } from "./options";
 
@@ -14,6 +14,9 @@ import { type ReadOptions, type Source, settingsFor } from "./options";
  */
 export async function readTable(source: Source, options: ReadOptions = {}): Promise<FileTable> {
   const settings = settingsFor(source, options);
-  const select = (header: readonly string[]) => ({ names: settings.columns ?? header, asText: [] });
+  const select = (header: readonly string[]): Selection =>
+    settings.columns
+      ? { names: settings.columns, asText: [] }
+      : { names: header, asText: [], latecomers: "all" };
   return collect(readChunks(source, settings, select), settings);
 }

@@ -134,14 +134,6 @@ describe("JSON", () => {
   ])("refuses %j", async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);
   });
-
-  it("warns of a field that first comes late in JSON Lines", async () => {
-    const warnings = [];
-    const text = `${'{"x":1}\n'.repeat(2000)}{"x":2,"z":1}`;
-    const { x } = await read(text, { onWarning: (message) => warnings.push(message) });
-    expect(x).toHaveLength(2001);
-    expect(warnings).toEqual([expect.stringContaining('line 2001: "z" is left out')]);
-  });
 });
 
 describe("the format", () => {

@@ -1,6 +1,6 @@
 import { FastolsError } from "../../errors";
 import type { Records } from "../csv/records";
-import { atLine, lineError, quote } from "../messages";
+import { lineError, quote } from "../messages";
 import type { Settings } from "../options";
 import { readText } from "../text";
 import { cellText } from "./cell-text";
@@ -14,7 +14,7 @@ interface Objects {
   lines: number[];
 }
 
-/** The rows of JSON Lines whose fields make the header, and the rows made into text at a time. */
+/** The rows made into text at a time. */
 const BATCH_ROWS = 1024;
 /** Keys that a double would round, and the NaN and Infinity that Python writes. */
 const MAY_NEED_QUOTES = /[:,[]\s*-?(\d{16}|NaN|Infinity)/;
@@ -122,22 +122,22 @@ export async function openJsonLines(
 ): Promise<TextTable> {
   const batches = objectLines(readText(bytes, settings), settings);
   const first: Objects = (await batches.next()).value;
-  const names = namesIn(first.objects);
-  const known = new Set(names);
-  async function* records() {
-    yield recordsOf(first, names, settings);
+  const known = new Set(namesIn(first.objects));
+  let names = [...known];
+  const layout = layoutOf(names);
+  async function* chunks() {
+    let { header } = layout;
+    yield { ...recordsOf(first, names, settings), header };
     for await (const batch of batches) {
-      for (const name of settings.onWarning ? namesIn(batch.objects) : []) {
-        if (known.has(name)) continue;
-        known.add(name);
-        const line = batch.lines[batch.objects.findIndex((object) => Object.hasOwn(object, name))];
-        const message = `${quote(name)} is left out, as none of the first ${BATCH_ROWS} rows has it.`;
-        settings.onWarning?.(atLine(settings, line, message));
+      for (const name of namesIn(batch.objects)) known.add(name);
+      if (known.size > names.length) {
+        names = [...known];
+        header = layoutOf(names).header;
       }
-      yield recordsOf(batch, names, settings);
+      if (batch.lines.length > 0) yield { ...recordsOf(batch, names, settings), header };
     }
   }
-  return { layout: layoutOf(names), records: records() };
+  return { layout, chunks: chunks() };
 }
 
 /** There is always at least one batch. */

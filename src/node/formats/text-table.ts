@@ -5,8 +5,8 @@ import { type Layout, readLayout } from "../csv/layout";
 import { type Records, readRecords } from "../csv/records";
 import { dataRows } from "../csv/rows";
 import type { ColumnHabits } from "../habits";
-import { Header } from "../header";
-import { placeIn } from "../messages";
+import { Header, nameKey } from "../header";
+import { lineError, placeIn, quote } from "../messages";
 import type { Settings } from "../options";
 import { readText } from "../text";
 import type { CellReader, Column } from "../values/cells";
@@ -16,10 +16,13 @@ import { LabelReader } from "../values/labels";
 import { keepingLevels } from "../values/levels";
 import { type Assumptions, assumptionsFor } from "../values/numbers";
 
-export interface TextTable {
-  layout: Omit<Layout, "head">;
-  records: AsyncIterable<Records> | Iterable<Records>;
-}
+/** Rows, with the header as it stands by their end. It is the same array until it grows. */
+type HeadedRecords = Records & { header?: string[] };
+
+/** Rows still to be checked against the header, or chunks of rows that name their own fields. */
+export type TextTable = { layout: Omit<Layout, "head"> } & (
+  { records: AsyncIterable<Records> | Iterable<Records> } | { chunks: AsyncIterable<HeadedRecords> }
+);
 
 export async function openCsv(
   bytes: AsyncIterable<Uint8Array>,
@@ -31,47 +34,79 @@ export async function openCsv(
   return { layout, records: readRecords(head, pieces, delimiter, headerLine, settings) };
 }
 
+/** `Header.choose` for a header that may grow. A field that is yet to come is placed after it. */
+function chooseSoFar(layout: TextTable["layout"], selection: Selection, settings: Settings) {
+  const found = new Header(layout, settings);
+  const { latecomers = [] } = selection;
+  const late = latecomers === "all" ? found.names : latecomers.filter((name) => found.has(name));
+  const taken = new Set(
+    selection.names.flatMap((name) => (found.has(name) ? found.find(name) : [])),
+  );
+  const names = [...selection.names, ...late.filter((name) => !taken.has(found.find(name)))];
+  const awaited = [...names, ...(settings.text ?? [])].filter((name) => !found.has(name));
+  const header = [...layout.header, ...new Set(awaited.map(nameKey))];
+  return new Header({ ...layout, header }, settings).choose({ ...selection, names });
+}
+
 export async function* textChunks(
-  { layout, records }: TextTable,
+  table: TextTable,
   settings: Settings,
   select: (header: readonly string[]) => Selection,
 ): AsyncGenerator<Chunk> {
-  const header = new Header(layout, settings);
-  const selection = select(header.names);
+  let { layout } = table;
+  const first = new Header(layout, settings);
+  const selection = select(first.names);
   const { levels } = selection;
-  const { chosen, mixed } = header.choose(selection);
+  const mayGrow = "chunks" in table;
+  let { chosen, mixed } = mayGrow
+    ? chooseSoFar(layout, selection, settings)
+    : first.choose(selection);
+  const chunks: AsyncIterable<HeadedRecords> = mayGrow
+    ? table.chunks
+    : dataRows(table.records, layout, settings);
   const place = placeIn(settings);
-  let readers: CellReader[] | undefined;
-  let known: Assumptions | undefined;
-  for await (const { rows, lines } of dataRows(records, layout, settings)) {
-    known ??= assumptionsFor(rows, layout.delimiter);
-    const assumptions = known;
-    readers ??= chosen.map(({ name, asLabels }) =>
-      asLabels
+  const readers = new Map<string, CellReader>();
+  let assumptions: Assumptions | undefined;
+  for await (const { rows, lines, header = layout.header } of chunks) {
+    if (header !== layout.header) {
+      const before = new Header(layout, settings);
+      layout = { ...layout, header };
+      ({ chosen, mixed } = chooseSoFar(layout, selection, settings));
+      const moved = chosen.find(
+        ({ name, position }) =>
+          readers.has(name) && before.has(name) && before.find(name) !== position,
+      );
+      if (moved) throw respelled(moved.name, lines[0], settings);
+    }
+    assumptions ??= assumptionsFor(rows, layout.delimiter);
+    for (const { name, asLabels } of chosen) {
+      if (readers.has(name)) continue;
+      const reader = asLabels
         ? new LabelReader(keepingLevels({ name, settings }, levels?.get(name) ?? []), false)
-        : new InferringReader({ name, settings }, assumptions),
-    );
+        : new InferringReader({ name, settings }, assumptions);
+      readers.set(name, reader);
+    }
+    const positions = new Map(chosen.map(({ name, position }) => [name, position]));
     const columns = new Map<string, Column>();
     const kinds = new Map<string, Kind | undefined>();
     const habits = new Map<string, ColumnHabits | undefined>();
-    for (const [c, { name, position }] of chosen.entries()) {
-      const cells = rows.map((row) => row[position]);
-      columns.set(name, readers[c].read(cells, lines));
-      kinds.set(name, readers[c].kind);
-      habits.set(name, readers[c].habits);
+    for (const [name, reader] of readers) {
+      const position = positions.get(name) as number;
+      const cells =
+        position < header.length ? rows.map((row) => row[position]) : rows.map(() => "");
+      columns.set(name, reader.read(cells, lines));
+      kinds.set(name, reader.kind);
+      habits.set(name, reader.habits);
     }
-    yield {
-      columns,
-      kinds,
-      habits,
-      header: layout.header,
-      rows,
-      lines,
-      place,
-      mixed,
-      levels,
-      assumptions,
-    };
+    yield { columns, kinds, habits, header, rows, lines, place, mixed, levels, assumptions };
   }
-  for (const reader of readers ?? []) reader.finish?.();
+  // Only now is it certain that a field never comes.
+  if (mayGrow) new Header(layout, settings).choose(selection);
+  for (const reader of readers.values()) reader.finish?.();
+}
+
+/** The rows so far were read from a field that only resembled this one. */
+function respelled(name: string, line: number, settings: Settings) {
+  const message = `the field ${quote(name)} first comes here or soon after, and earlier rows have it in another letter case. Spell it one way throughout.`;
+  return lineError(settings, line, message, "AMBIGUOUS_COLUMN");
 }

@@ -1,7 +1,7 @@
 // A column in which words and numbers may mix is known for what it is only at the end of the file.
 // A pass reads it as its first values suggest, and says afterwards whether that was right.
 
-import type { CellReader, Column, Place } from "../values/cells";
+import { type CellReader, type Column, gaps, type Place } from "../values/cells";
 import { readerFor } from "../values/column";
 import { type Kind, kindOfColumn } from "../values/kinds";
 import { isValueOf, type Reading, settleMixed } from "../values/mixed";
@@ -37,7 +37,7 @@ export class MixedColumn {
   read(labels: (string | null)[], lines: readonly number[], assumptions: Assumptions): Column {
     for (const label of labels) if (label !== null) this.count(label);
     this.used ??= this.found;
-    if (this.used === undefined) return new Float64Array(labels.length).fill(Number.NaN);
+    if (this.used === undefined) return gaps(labels.length);
     const { kind, isPure } = this.used;
     if (kind === "text") return labels;
     this.reader ??= readerFor(kind, this.place, assumptions);

@@ -5,7 +5,7 @@ import type { Chunk } from "../chunks";
 import { type FileTable, join } from "../collect";
 import { quote } from "../messages";
 import type { Settings } from "../options";
-import type { Column } from "../values/cells";
+import { gaps } from "../values/cells";
 import type { Reading } from "../values/mixed";
 import { isSameReading, MixedColumn } from "./mixed-column";
 
@@ -58,17 +58,29 @@ async function* batchesOf(input: Input): AsyncGenerator<Piece[]> {
 
 function tableOf(pieces: Piece[], input: Input, mixed: Map<string, MixedColumn>): FileTable {
   const table: FileTable = Object.create(null);
-  const [first] = pieces;
-  for (const name of first.columns.keys()) {
-    table[name] = join(pieces.map(({ columns }) => columns.get(name) as Column));
-    if (!first.mixed.has(name)) continue;
+  const last = pieces[pieces.length - 1];
+  for (const name of last.columns.keys()) {
+    table[name] = join(pieces.map(({ columns, lines }) => columns.get(name) ?? gaps(lines.length)));
+    if (!last.mixed.has(name)) continue;
     const place = { name, settings: input.settings };
     const column = mixed.get(name) ?? new MixedColumn(place, input.readings.get(name));
     mixed.set(name, column);
     const lines = pieces.flatMap(({ lines }) => lines);
-    table[name] = column.read(table[name] as (string | null)[], lines, first.assumptions);
+    table[name] = column.read(table[name] as (string | null)[], lines, last.assumptions);
   }
   return table;
+}
+
+/** The rows already summed were summed for a model without such a column. */
+function refuseLatecomers(names: ReadonlySet<string>, pieces: readonly Piece[]): void {
+  for (const { columns, lines, place } of pieces) {
+    const late = [...columns.keys()].find((name) => !names.has(name));
+    if (late === undefined) continue;
+    throw new FastolsError(
+      "BAD_FILE",
+      `${place} ${lines[0]} or soon after: the field ${quote(late)} first comes here, too late for a streamed fit to take it in. Write the formula with no dot, or give the first row that field, as null.`,
+    );
+  }
 }
 
 /**
@@ -83,8 +95,11 @@ export async function pass<Sums>(
   const sums = start();
   const mixed = new Map<string, MixedColumn>();
   let failure: unknown;
+  let names: ReadonlySet<string> | undefined;
   for await (const pieces of batchesOf(input)) {
     const table = tableOf(pieces, input, mixed);
+    names ??= new Set(Object.keys(table));
+    refuseLatecomers(names, pieces);
     if (failure !== undefined) continue;
     try {
       add(

@@ -7,6 +7,11 @@ import type { Kind } from "./kinds";
 /** The values of one column. Missing is NaN among numbers and null elsewhere. */
 export type Column = Float64Array | (string | null)[] | (boolean | null)[];
 
+/** Rows of a column whose kind is not yet known. */
+export function gaps(length: number): Float64Array {
+  return new Float64Array(length).fill(Number.NaN);
+}
+
 /** Converts one column's cells, a chunk at a time. `lines` has each cell's line in the file. */
 export interface CellReader {
   /** The kind that was inferred, once a value has shown it. */

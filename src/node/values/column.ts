@@ -3,6 +3,7 @@ import {
   type CellReader,
   type Column,
   clean,
+  gaps,
   isMissing,
   type Place,
   settlesNA,
@@ -30,7 +31,7 @@ export class InferringReader implements CellReader {
 
   read(cells: readonly string[], lines: readonly number[]): Column {
     this.reader ??= this.choose(cells, lines);
-    return this.reader?.read(cells, lines) ?? new Float64Array(cells.length).fill(Number.NaN);
+    return this.reader?.read(cells, lines) ?? gaps(cells.length);
   }
 
   get habits(): ColumnHabits {
