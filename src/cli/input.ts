@@ -4,6 +4,7 @@ import { collect, type FileTable } from "../node/collect";
 import {
   FILE_FORMATS,
   type FileFormat,
+  type OneSource,
   type Progress,
   type ReadOptions,
   type Settings,
@@ -61,13 +62,17 @@ export function addInputOptions(command: Command): Command {
     .option("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)");
 }
 
+export function sourcesOf(files: Files): OneSource[] {
+  return files.map((path) => (path === "-" ? process.stdin : path));
+}
+
 /** Runs a job on some files, or on standard input for "-". */
 export function withInput<Result>(
   file: Files,
   options: InputFlags,
-  job: (source: Source, settings: Settings) => Promise<Result>,
+  job: (sources: readonly OneSource[], settings: Settings) => Promise<Result>,
 ): Promise<Result> {
-  const source = file.map((path) => (path === "-" ? process.stdin : path));
+  const source = sourcesOf(file);
   return withProgress(
     "Reading",
     (show) => {

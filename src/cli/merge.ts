@@ -1,17 +1,18 @@
 import { createReadStream } from "node:fs";
-import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
 import { FastolsError } from "../errors";
 import { Fit } from "../fit/fit";
 import { addHabits, checkHabits, type Habits } from "../node/habits";
 import { fileProblem } from "../node/messages";
+import { nameOf } from "../node/options";
 import type { AnyAccumulator } from "../node/passes/accumulate";
+import { refuseRepeats } from "../node/repeats";
 import { restoreAccumulator } from "../stream/restore";
 import { stateLine } from "./accumulate";
 import { writeGroups } from "./by";
 import { type FitOutputFlags, writeFit } from "./fit";
-import { spellAsFlag } from "./input";
+import { sourcesOf, spellAsFlag } from "./input";
 import { formatOption, levelOption } from "./model";
 import { checkTarget } from "./output";
 import { deliver, outputOption } from "./results";
@@ -107,11 +108,7 @@ async function mergeFiles(files: readonly string[], habits: Habits): Promise<Any
 
 async function runMerge(given: string[], { state, ...flags }: Flags): Promise<void> {
   const files = given.length > 0 ? given : ["-"];
-  const twice = files.find(
-    (file, i) => files.findIndex((other) => resolve(other) === resolve(file)) < i,
-  );
-  if (twice !== undefined)
-    throw new FastolsError("BAD_OPTION", `${twice} is named twice, so its rows would count twice.`);
+  refuseRepeats(sourcesOf(files), nameOf);
   // A state may replace one that went into it, as a running total does. A fit may not.
   for (const target of [flags.save, flags.output])
     if (target !== undefined) checkTarget(target, state ? [] : files);

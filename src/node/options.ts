@@ -1,6 +1,7 @@
 import { FastolsError } from "../errors";
 import { didYouMean } from "../suggest";
 import type { Habits } from "./habits";
+import { refuseRepeats } from "./repeats";
 
 /** The path of a file, or its bytes as they arrive (such as `process.stdin`). */
 export type OneSource = string | URL | AsyncIterable<Uint8Array>;
@@ -154,6 +155,7 @@ export function settingsFor(
       throw new FastolsError("BAD_OPTION", `The ${name} option must be ${expected}, not ${given}.`);
     }
   }
+  refuseRepeats(sources, nameOf);
   if (sources.length > 1 && options.skipLines?.length) {
     throw new FastolsError(
       "BAD_OPTION",

@@ -4,14 +4,17 @@ import {
   mkdtempSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterAll, describe, expect, test } from "vitest";
 import { ols, olsBy } from "../../src/index";
 import { fitFile, readTable } from "../../src/node/index";
 import { seeded } from "../support/random";
+import { streamOf } from "./read";
 
 const ROWS = 20_000;
 const folder = mkdtempSync(join(tmpdir(), "fastols-"));
@@ -149,6 +152,15 @@ describe("fitFile refuses", () => {
     await expect(fitFile(formula, path, options)).rejects.toThrow(message);
   });
 
+  test("a file or a stream that is given twice, under any name", async () => {
+    const link = join(folder, "link.csv");
+    symlinkSync(path, link);
+    const stream = streamOf("y,x\n1,2\n");
+    await expect(fitFile("y ~ x", [path, path])).rejects.toThrow(`${path} is named twice`);
+    await expect(readTable([path, pathToFileURL(link)])).rejects.toThrow(`same file as ${path}`);
+    await expect(fitFile("y ~ x", [stream, stream])).rejects.toThrow("would count twice");
+  });
+
   test("a file that changes between the passes", async () => {
     const changing = save("changing.csv", { y: columns.y, x });
     let isChanged = false;
@@ -177,7 +189,9 @@ describe("fitFile refuses", () => {
 
 test("progress counts the bytes of all the files", async () => {
   const seen = [];
-  await fitFile("y ~ x", [path, path], { onProgress: (progress) => seen.push(progress) });
+  await fitFile("y ~ x", [path, save("copy.csv", columns)], {
+    onProgress: (progress) => seen.push(progress),
+  });
   const totalBytes = 2 * statSync(path).size;
   expect(seen.at(-1)).toEqual({ bytes: totalBytes, totalBytes });
   expect(seen).toEqual(seen.toSorted((a, b) => a.bytes - b.bytes));
