@@ -53,6 +53,7 @@ export function curvesOf(residuals: Residuals): Curve[] {
     const j = termOf.indexOf(t);
     if (term.length > 1 || learned.levels.has(label) || !(remainders[j + 1] > 0)) continue;
     const inner = unwrapped(expression);
+    if (inner.kind === "call" && inner.name === "ns") continue;
     const isPower = inner.kind === "binary" && inner.operator === "^";
     if (isPower && written.has(deparse(unwrapped(inner.left)))) continue;
     const isPoly = inner.kind === "call" && inner.name === "poly";

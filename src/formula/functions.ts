@@ -9,6 +9,7 @@ import type { Compiler } from "./compiler";
 import { difference, lag } from "./lags";
 import { isAmong, isEmpty } from "./operators";
 import { round } from "./round";
+import { naturalSpline } from "./splines";
 import type { Call, Expression } from "./syntax";
 import {
   type Factor,
@@ -158,6 +159,7 @@ const FUNCTIONS = new Map<string, Definition>(
     "as.factor": define("x", 1, factor),
     relevel: define("x ref", 2, (compiler, [x, ref]) => factor(compiler, [x, undefined, ref])),
     poly: define("x degree raw", 1, polynomial),
+    ns: define("x df knots intercept Boundary.knots", 1, naturalSpline),
     scale: define("x center scale", 1, standardise),
     lag: define("x k", 1, lag),
     diff: define("x lag differences", 1, difference),
@@ -166,8 +168,9 @@ const FUNCTIONS = new Map<string, Definition>(
 
 /** What to write for functions that users of R or JavaScript may expect. */
 const INSTEAD = new Map([
+  ["bs", "For a spline, use ns()."],
   ["C", "For a factor, use factor()."],
-  ["c", "A list belongs after %in%, or as the levels of factor()."],
+  ["c", "A list belongs after %in%, or as the levels of factor() or the knots of ns()."],
   ["cbind", "Fit one response at a time, and join terms with +."],
   ["ln", "The natural logarithm is log()."],
   ["max", "For the larger of two values in each row, use pmax()."],

@@ -17,7 +17,7 @@ const MAX_OPERATIONS = 50_000;
 export interface Learned {
   /** Each factor's levels, the baseline first. */
   readonly levels: Map<string, readonly string[]>;
-  /** The constants of each `poly()` and `scale()`, and an empty list for each built-in name used. */
+  /** The constants of each `poly()`, `ns()` and `scale()`, and an empty list for each built-in name used. */
   readonly constants: Map<string, readonly number[]>;
 }
 
