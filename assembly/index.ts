@@ -31,6 +31,7 @@ export { createKeyIndex, indexKeys, keyCount, keysOf } from "./keys";
 export { addScores, blindCount, blindRows, createSandwich, takeMeat } from "./sandwich";
 export { applyRelations, createWhitener } from "./whitening";
 export { lagProducts } from "./series";
+export { interpolate, localLine, robustnessWeights } from "./lowess";
 export { loadingsOn } from "./loadings";
 export { addDifferences, orthonormalRows } from "./differences";
 export { measureSpread, Spread } from "./spread";

@@ -120,6 +120,8 @@ export {
   spreadByGroup,
 } from "./diagnostics/variance-groups";
 export { type ErrorCode, FastolsError } from "./errors";
+export { type LowessData, type LowessOptions, lowess } from "./estimators/lowess";
+export type { Lowess, LowessPrediction } from "./estimators/lowess-fit";
 export type { Fit, LevelOptions } from "./fit/fit";
 export type { SummaryOptions } from "./fit/fit";
 export { type OlsData, type OlsOptions, ols } from "./fit/ols";

@@ -69,9 +69,9 @@ export function perRow(
   });
 }
 
-/** The schedule's last `count` columns on the fitted rows. */
-export function lastColumns(rows: FittedRows, count: number): Float64Array[] {
-  const from = rows.plan.columns.length - count;
+/** The schedule's last `count` columns on the fitted rows, or on those that it selects. */
+export function lastColumns(rows: FittedRows | Schedule, count: number): Float64Array[] {
+  const from = ("tally" in rows ? rows.plan : rows).columns.length - count;
   return perRow(rows, count, (_, blocks) => (out, stride) => {
     for (let j = 0; j < count; j++) {
       const start = blocks.column(from + j) >> 3;

@@ -260,10 +260,19 @@ export class Fit {
   }
 }
 
+function refuseCurve(fit: unknown, caller: string): void {
+  if (Object.prototype.toString.call(fit) !== "[object Lowess]") return;
+  throw new FastolsError(
+    "NOT_APPLICABLE",
+    `${caller}() has no meaning for a lowess curve. For a curve with tests, use ns() in ols.`,
+  );
+}
+
 /** What stands behind a fit that a user passed to the function named `caller`. */
 export function stateOf(fit: unknown, caller: string): FitState {
   const state = Fit.stateOf(fit);
   if (state !== undefined) return state;
+  refuseCurve(fit, caller);
   throw new FastolsError(
     "BAD_OPTION",
     `${caller}() takes a fit from ols or restoreFit, not ${describe(fit)}.`,
@@ -274,5 +283,6 @@ export function stateOf(fit: unknown, caller: string): FitState {
 export function rowsOf(fit: unknown, caller: string): StateWithRows {
   const state = Fit.stateOf(fit);
   if (state !== undefined) return withRows(state, `${caller}()`);
+  refuseCurve(fit, caller);
   throw new FastolsError("BAD_OPTION", `${caller}() takes a fit from ols, not ${describe(fit)}.`);
 }
