@@ -15,6 +15,8 @@ export class Block {
   columns: usize;
   /** The address of the positive weights, or 0. */
   weights: usize;
+  /** The address of what each row's z'z lacks, as when effects were absorbed, or 0. */
+  reach: usize;
   /** False for rows that no later pass will need to know again. */
   isHashed: bool;
   /** Of the blocks of this pass so far. */
@@ -32,6 +34,7 @@ export function createBlock(width: i32, columns: usize, weights: usize): Block {
   block.width = width;
   block.rows = 0;
   block.repeats = 0;
+  block.reach = 0;
   block.isHashed = true;
   block.checksum = 0;
   block.columns = columns;
@@ -41,4 +44,8 @@ export function createBlock(width: i32, columns: usize, weights: usize): Block {
 
 export function setRows(block: Block, rows: i32): void {
   block.rows = rows;
+}
+
+export function setReach(block: Block, reach: usize): void {
+  block.reach = reach;
 }

@@ -1,4 +1,4 @@
-export { createBlock, setRows } from "./block";
+export { createBlock, setReach, setRows } from "./block";
 export { hashBlock, takeChecksum } from "./checksum";
 export { allocate, allocateZeros, mark, release } from "./memory";
 export { evaluateFit } from "./residuals";

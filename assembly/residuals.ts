@@ -99,16 +99,19 @@ export function evaluateRelation(
   }
 }
 
-/** out = the block's residuals, or else its fitted values, in the user's units. `weighted` multiplies them by the roots of the weights. */
+/**
+ * out = the block's residuals, or else its fitted values, in the user's units, taking the
+ * solution's column `response` as the response. `weighted` multiplies them by the weights' roots.
+ */
 export function evaluateFit(
   out: usize,
   solution: Solution,
+  response: i32,
   block: Block,
   residuals: bool,
   weighted: bool,
 ): void {
   const position = mark();
-  const response = solution.size - 1;
   const bytes = (<usize>block.rows) << 3;
   evaluateRelation(
     out,

@@ -4,6 +4,7 @@
 // with Bartlett weights.
 
 import { Block } from "./block";
+import { isBlind } from "./forecast";
 import { createKeyIndex, indexKeys, KeyIndex, pairIds } from "./keys";
 import { add } from "./lanes";
 import { allocate, allocateZeros, get, set } from "./memory";
@@ -149,14 +150,14 @@ function score(sandwich: Sandwich, block: Block, start: i32, rows: i32): void {
 function noteBlindRow(sandwich: Sandwich, i: i32, root: f64): void {
   const columns = sandwich.whitener.response;
   if (sandwich.blindCount == columns) return;
+  let own: f64 = 0;
   for (let j = 0; j < columns; j++) {
-    set<f64>(
-      sandwich.blind,
-      sandwich.blindCount * columns + j,
-      root * get<f64>(sandwich.whitener.column(j), i),
-    );
+    const z = root * get<f64>(sandwich.whitener.column(j), i);
+    set<f64>(sandwich.blind, sandwich.blindCount * columns + j, z);
+    own += z * z;
   }
-  sandwich.blindCount++;
+  // A row that an absorbed effect fits by itself has no say in the coefficients.
+  if (isBlind(own, 1)) sandwich.blindCount++;
 }
 
 function addToClusters(sandwich: Sandwich, clusters: Clusters, start: i32, rows: i32): void {

@@ -32,6 +32,8 @@ export class Whitener {
   /** Holds z, with the unweighted residual in the response's column. */
   panel: usize;
   spare: usize;
+  /** The block's reach for the rows in the panel, or 0. */
+  reach: usize;
 
 
   @inline
@@ -160,6 +162,7 @@ export function whiten(
   from: i32 = 0,
 ): void {
   const solution = whitener.solution;
+  whitener.reach = block.reach ? block.reach + ((<usize>start) << 3) : 0;
   for (let j = 1; j < columns - <i32>predicts; j++) {
     const x = block.column(j - 1) + ((<usize>start) << 3);
     rescaleColumn(
@@ -231,6 +234,9 @@ export function squaredLengths(out: usize, whitener: Whitener, rows: i32): void 
     v128.store(out + at, s2, 32);
     v128.store(out + at, s3, 48);
   }
+  const scale = whitener.solution.at(PerColumn.Scale, 0);
+  for (let i = 0; whitener.reach && i < rows; i++)
+    set<f64>(out, i, get<f64>(out, i) + get<f64>(whitener.reach, i) / scale / scale);
 }
 
 /** The weight of the block's row i, in the solution's units. */

@@ -61,6 +61,7 @@ export class Blocks {
   private readonly spacing: number;
   private readonly addresses: number[] = [];
   private readonly isClean: boolean[] = [];
+  private readonly fillers: ((out: number, rows: number) => void)[] = [];
   private readonly flags: number;
   private readonly kept: number;
   private isCompacted = false;
@@ -77,7 +78,9 @@ export class Blocks {
     this.kept = reserve((tasks.length + 1) * stride + columns.length * 4);
     this.flags = wasm.allocateZeros(stride);
     let next = this.kept + stride;
-    for (const { node } of tasks) {
+    for (const { node, inputs } of tasks) {
+      if (node.kind === "kernel" && inputs)
+        this.fillers[this.addresses.length] = node.open(inputs.map((at) => this.addresses[at]));
       this.addresses.push(node.kind === "table" ? copyIn(node.values) : next);
       this.isClean.push(node.kind !== "constant" || Number.isFinite(node.value));
       if (node.kind === "constant") heap().fill(node.value, next >> 3, (next + stride) >> 3);
@@ -177,6 +180,9 @@ export class Blocks {
         load(node.source, this.start - node.lag, count, plan.selection.rowCount, out >> 3);
       } else if (node.kind === "step") {
         isClean[slot] = wasm.apply(op, out, addresses[a], addresses[b], addresses[c], count) !== 0;
+      } else if (node.kind === "kernel") {
+        this.fillers[slot](out, count);
+        isClean[slot] = wasm.isComplete(out, count) !== 0;
       }
       isAllClean &&= isClean[slot];
     }

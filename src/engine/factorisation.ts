@@ -32,7 +32,7 @@ export function figuresOf(packed: Factorisation) {
 
 export type Figures = ReturnType<typeof figuresOf>;
 
-function startOf(packed: Factorisation, which: PerColumn): number {
+export function startOf(packed: Factorisation, which: PerColumn): number {
   const wasm = kernels();
   return wasm.Figure.Count + wasm.PerColumn[which] * packed[wasm.Figure.Size];
 }

@@ -20,6 +20,12 @@ export type Node =
       readonly a: Node;
       readonly b: Node;
       readonly c: Node;
+    }
+  | {
+      readonly kind: "kernel";
+      readonly inputs: readonly Node[];
+      /** Called once in a job, with the inputs' addresses. The result fills each block's rows. */
+      open(addresses: number[]): (out: number, rows: number) => void;
     };
 
 /** A source's values from `lag` rows earlier, or later if it is negative. */

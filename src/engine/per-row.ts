@@ -3,7 +3,7 @@
 import { Blocks, type Tally } from "./blocks";
 import { type Factorisation, figuresOf } from "./factorisation";
 import { revisit } from "./revisit";
-import { copyIn, heap, type Kernels, withWorkspace } from "./runtime";
+import { copyIn, heap, type Kernels, kernels, withWorkspace } from "./runtime";
 import type { Schedule } from "./schedule";
 
 /** A fit's rows: a schedule that starts with its predictors and response, and its first pass. */
@@ -11,18 +11,27 @@ export interface FittedRows {
   readonly plan: Schedule;
   readonly factorisation: Factorisation;
   readonly tally: Tally;
+  /** Whether the column after the response is leverage over weight that the predictors lack. */
+  readonly hasReach?: boolean;
 }
 
 /** Writes a block's results to columns that start at `out` and are `stride` bytes apart. */
 type Writer = (out: number, stride: number) => void;
 
-export function blocksOf({ plan, tally }: FittedRows): Blocks {
-  return new Blocks(plan, tally.blockRows);
+export function blocksOf({ plan, tally, factorisation, hasReach }: FittedRows): Blocks {
+  const blocks = new Blocks(plan, tally.blockRows);
+  if (hasReach) kernels().setReach(blocks.block, blocks.column(figuresOf(factorisation).size - 1));
+  return blocks;
 }
 
 /** Visits the fitted rows again, and throws if they have changed. */
 export function visitFitted(rows: FittedRows, blocks: Blocks, visit: () => void): void {
   revisit(blocks, rows.tally, figuresOf(rows.factorisation).size - 1, visit);
+}
+
+/** Throws if the fitted rows have changed. */
+export function verifyRows(rows: FittedRows): void {
+  withWorkspace(() => visitFitted(rows, blocksOf(rows), () => {}));
 }
 
 /** Room for some columns of results, each with the spare rows that kernels may write to. */
@@ -96,6 +105,7 @@ export function evaluateFit(
       wasm.evaluateFit(
         hasOffset ? partial : out,
         solution,
+        figuresOf(rows.factorisation).size - 1,
         blocks.block,
         what !== "fitted",
         what === "weighted",

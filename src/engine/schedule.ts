@@ -8,6 +8,8 @@ export interface Task {
   readonly a: number;
   readonly b: number;
   readonly c: number;
+  /** For a kernel: its inputs' slots. */
+  readonly inputs?: readonly number[];
 }
 
 /** The order in which a block's columns are worked out. Task i fills slot i. */
@@ -54,6 +56,12 @@ export function schedule(
             continue;
           }
           tasks.push({ node, op: kernels().Op[node.op], a, b, c });
+        } else if (node.kind === "kernel") {
+          const lacking = node.inputs.filter((input) => !slots.has(input));
+          pending.push(...lacking);
+          if (lacking.length > 0) continue;
+          const inputs = node.inputs.map((input) => slots.get(input) ?? -1);
+          tasks.push({ node, op: -1, a: -1, b: -1, c: -1, inputs });
         } else tasks.push({ node, op: -1, a: -1, b: -1, c: -1 });
         slot = tasks.length - 1;
         slots.set(node, slot);
@@ -80,7 +88,7 @@ export function schedule(
     const read = [
       ...required,
       ...placed,
-      ...tasks.slice(screened).flatMap(({ a, b, c }) => [a, b, c]),
+      ...tasks.slice(screened).flatMap(({ a, b, c, inputs }) => inputs ?? [a, b, c]),
     ];
     compacted = [...new Set(read)].filter(
       (slot) => slot >= 0 && slot < screened && tasks[slot].node.kind !== "table",

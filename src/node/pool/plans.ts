@@ -132,6 +132,7 @@ export function packPlan({ selection, ...plan }: Schedule, moved: ArrayBuffer[])
   const pack = (node: Node): PackedNode => {
     // A task has its step's operands as slots, and a long chain of nodes could not be cloned.
     if (node.kind === "step") return { kind: "step" };
+    if (node.kind === "kernel") throw new TypeError("A formula's own columns have no such node.");
     if (node.kind !== "source") return node;
     return { kind: "source", values: packSource(node.source, rowCount, moved), lag: node.lag };
   };
