@@ -13,6 +13,7 @@ export type ErrorCode =
   | "NO_ROWS"
   | "TOO_LARGE"
   | "BAD_CLUSTERS"
+  | "UNDER_IDENTIFIED"
   | "BAD_HYPOTHESIS"
   | "BAD_SAVED_FIT"
   | "DIFFERENT_MODELS"

@@ -29,17 +29,17 @@ export function axis({ figures }: Solution, j: number): Float64Array {
   return new Float64Array(figures.size - 1).fill(1, j, j + 1);
 }
 
-/** Where each of some aliased columns lies, by back-substitution in the relations. */
-export function locate(solution: Solution, aliased: readonly number[]): Float64Array[] {
+/** Where each of some columns lies among the earlier ones, by back-substitution in the relations. */
+export function locate(solution: Solution, columns: readonly number[]): Float64Array[] {
   const { factorisation, figures } = solution;
   const remainders = perColumn(factorisation, "Remainder");
   const kept = keptColumns(solution).reverse();
   const relations = kept.map((j) => relationOf(factorisation, j));
-  return aliased.map((column) => {
+  return columns.map((column) => {
     const left = relationOf(factorisation, column);
     const place = new Float64Array(figures.size - 1);
     kept.forEach((j, at) => {
-      if (j > column) return;
+      if (j >= column) return;
       place[j] = -left[j] * Math.sqrt(remainders[j]);
       for (let i = 0; i < j; i++) left[i] -= left[j] * relations[at][i];
     });

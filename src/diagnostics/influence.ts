@@ -10,7 +10,7 @@ import { FastolsError } from "../errors";
 import { type Fit, rowsOf } from "../fit/fit";
 import { coefficientsOf } from "../fit/report";
 import { badOption, checkKeys } from "../options";
-import { fittedRows, regress, type Solved } from "../solve/rows";
+import { leveragedRows, regress, type Solved } from "../solve/rows";
 import type { Solution } from "../solve/solution";
 
 /** Each array has an entry for every row of the data, with NaN in rows that were dropped. */
@@ -73,7 +73,7 @@ function remeasure(solved: Solved, measures: RowMeasures, row: number): void {
 }
 
 export function influenceOf(solved: Solved, withDfbetas = false): RowMeasures {
-  const measures = measureRows(fittedRows(solved), withDfbetas ? "Scaled" : "None");
+  const measures = measureRows(leveragedRows(solved), withDfbetas ? "Scaled" : "None");
   const { studentized } = measures;
   const limit = dominantBeyond(solved.solution);
   for (let row = 0; row < studentized.length; row++)
@@ -110,7 +110,7 @@ export function influence(fit: Fit, options: InfluenceOptions = {}): Influence {
  * press(ols("y ~ x", { x: [1, 2, 3, 4], y: [3, 5, 6, 10] })); // 8.9342
  */
 export function press(fit: Fit): number {
-  const { leverage, standardized } = measureRows(fittedRows(rowsOf(fit, "press")), "None");
+  const { leverage, standardized } = measureRows(leveragedRows(rowsOf(fit, "press")), "None");
   const alone = leverage.indexOf(1);
   if (alone >= 0) {
     throw new FastolsError(
@@ -149,7 +149,7 @@ export function leaveOneOut(fit: Fit, row: number): Float64Array {
       `leaveOneOut() takes a row's index, from 0 to ${rowCount - 1}, not ${describe(row)}.`,
     );
   }
-  const measures = measureRow(fittedRows(state), row);
+  const measures = measureRow(leveragedRows(state), row);
   if (measures === undefined) {
     throw new FastolsError(
       "NOT_APPLICABLE",

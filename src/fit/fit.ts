@@ -2,24 +2,18 @@ import type { ColumnData, Table } from "../data/table";
 import { describe } from "../describe";
 import { evaluateFit } from "../engine/per-row";
 import { FastolsError } from "../errors";
-import {
-  classical,
-  covarianceOf,
-  standardErrorsOf,
-  whitenedCoefficients,
-} from "../inference/covariance";
+import { covarianceOf, standardErrorsOf, whitenedCoefficients } from "../inference/covariance";
 import { tTwoSided } from "../inference/distributions";
-import { type Goodness, goodnessOf } from "../inference/goodness";
-import { keyOf } from "../inference/keys";
 import { overallF, type TestResult } from "../inference/linear";
 import type { Prediction, PredictOptions } from "../inference/predict";
-import { estimateCovariance, readVcov, type Vcov } from "../inference/robust";
+import type { Vcov } from "../inference/robust";
 import { checkKeys, levelOf } from "../options";
 import type { TermEstimate } from "../report/record";
 import type { Format } from "../report/render";
 import { briefText, summaryText } from "../report/summary";
 import { fittedRows } from "../solve/rows";
 import { aliasedColumns } from "../solve/warnings";
+import { type Fitness, fitnessOf, stateFor } from "./estimator";
 import { predict } from "./predict";
 import {
   allWarnings,
@@ -30,7 +24,7 @@ import {
   withInterval,
 } from "./report";
 import { type SavedFit, save } from "./saved";
-import { type FitState, type StateWithRows, withRows } from "./state";
+import { covarianceFor, type FitState, type StateWithRows, withRows } from "./state";
 import { termIndex } from "./term-index";
 
 export interface LevelOptions {
@@ -64,7 +58,7 @@ export class Fit {
   readonly sigma: number;
 
   readonly #state: FitState;
-  #goodness: Goodness | undefined;
+  #goodness: Fitness | undefined;
   #tValues: Float64Array | undefined;
   #pValues: Float64Array | undefined;
 
@@ -77,8 +71,8 @@ export class Fit {
     this.standardErrors = standardErrorsOf(state);
     this.nObs = tally.rows;
     this.rank = figures.rank;
-    this.dfResidual = tally.rows - figures.rank;
-    this.sigma = figures.sigma;
+    this.dfResidual = state.estimator ? this.#fitness.dfResidual : tally.rows - figures.rank;
+    this.sigma = state.estimator ? this.#fitness.sigma : figures.sigma;
   }
 
   /** @internal */
@@ -93,6 +87,11 @@ export class Fit {
 
   get formula(): string {
     return this.#state.request.formula;
+  }
+
+  /** In words: "least squares" for a plain fit from `ols`. */
+  get estimator(): string {
+    return this.#state.estimator?.title ?? "least squares";
   }
 
   /** The covariance in use, in words, such as "HC3". */
@@ -185,16 +184,9 @@ export class Fit {
   }
 
   /** The same estimates under another covariance. It reads the rows once and does not refit. */
-  withVcov(vcov: Vcov): Fit {
-    const state = this.#state;
-    const choice = readVcov(vcov ?? null);
-    if (choice.kind === "classical")
-      return new Fit({ ...state, covariance: classical(state.solution) });
-    const solved = withRows(state, "A robust covariance");
-    const keys = (choice.kind === "cluster" ? choice.keys : []).map((key) =>
-      keyOf(solved.design, "cluster", key),
-    );
-    return new Fit({ ...state, covariance: estimateCovariance(solved, choice, keys) });
+  withVcov(vcov: Vcov): this {
+    const state = { ...this.#state, covariance: covarianceFor(this.#state, vcov) };
+    return (state.estimator?.wrap(state) ?? new Fit(state)) as this;
   }
 
   /** Observed less fitted, unweighted, for each row of the data; NaN in rows that were dropped. */
@@ -244,8 +236,8 @@ export class Fit {
     return this.toString();
   }
 
-  get #fitness(): Goodness {
-    this.#goodness ??= goodnessOf(this.#state.solution);
+  get #fitness(): Fitness {
+    this.#goodness ??= fitnessOf(this.#state);
     return this.#goodness;
   }
 
@@ -270,6 +262,11 @@ function refuseCurve(fit: unknown, caller: string): void {
 
 /** What stands behind a fit that a user passed to the function named `caller`. */
 export function stateOf(fit: unknown, caller: string): FitState {
+  return stateFor(anyStateOf(fit, caller), caller);
+}
+
+/** The same, for a function that takes the fit of any estimator. */
+export function anyStateOf(fit: unknown, caller: string): FitState {
   const state = Fit.stateOf(fit);
   if (state !== undefined) return state;
   refuseCurve(fit, caller);
@@ -282,7 +279,7 @@ export function stateOf(fit: unknown, caller: string): FitState {
 /** The same, for a function that needs the rows. */
 export function rowsOf(fit: unknown, caller: string): StateWithRows {
   const state = Fit.stateOf(fit);
-  if (state !== undefined) return withRows(state, `${caller}()`);
+  if (state !== undefined) return withRows(stateFor(state, caller), `${caller}()`);
   refuseCurve(fit, caller);
   throw new FastolsError("BAD_OPTION", `${caller}() takes a fit from ols, not ${describe(fit)}.`);
 }

@@ -10,6 +10,7 @@ import { badOption, checkKeys, choiceOf } from "../options";
 import { METHOD_CHOICES, type MethodChoice, type Solution, solve } from "../solve/solution";
 import { Fit } from "./fit";
 import { bindRequest, type RowOptions } from "./request";
+import { newState } from "./state";
 
 export interface OlsOptions extends RowOptions {
   /** The covariance behind errors, tests and intervals; `"classical"` unless set. */
@@ -45,15 +46,7 @@ function prepareFormula(formula: string, columns: Columns, options: OlsOptions):
   });
   const finish = (solution: Solution) => {
     const covariance = estimateCovariance({ design, solution }, vcov, design.keys);
-    return new Fit({
-      request,
-      solution,
-      covariance,
-      learned: design.frame.scope.learned,
-      termOf: design.termOf,
-      design,
-      experience: {},
-    });
+    return new Fit(newState(request, design, solution, covariance));
   };
   return { design, method, finish };
 }

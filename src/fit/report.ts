@@ -5,13 +5,13 @@ import { evaluateFit } from "../engine/per-row";
 import { FastolsError } from "../errors";
 import { standardErrorsOf } from "../inference/covariance";
 import { tCritical, tTwoSided } from "../inference/distributions";
-import { goodnessOf } from "../inference/goodness";
 import { overallF } from "../inference/linear";
 import { quantiles } from "../inference/quantiles";
 import type { FitReport, TermEstimate } from "../report/record";
 import { fittedRows } from "../solve/rows";
 import type { Solution } from "../solve/solution";
 import { warningsOf } from "../solve/warnings";
+import { fitnessOf } from "./estimator";
 import { type FitState, withRows } from "./state";
 
 const PRECISIONS = {
@@ -59,7 +59,7 @@ export function withInterval(
 /** Those of the solution, and then those of the covariance. */
 export function allWarnings(state: FitState, errors: Float64Array): string[] {
   const { solution, covariance } = state;
-  const warnings = warningsOf(solution);
+  const warnings = state.estimator?.warnings.slice() ?? warningsOf(solution);
   const coefficients = coefficientsOf(solution);
   const unknown = solution.names.filter(
     (_, j) => Number.isNaN(errors[j]) && !Number.isNaN(coefficients[j]),
@@ -92,12 +92,13 @@ function residualQuartiles(state: FitState): number[] | undefined {
 
 /** The quartiles cost a pass over the rows, and are left out if those are gone or changed. */
 export function reportOf(state: FitState, level: number, withQuartiles: boolean): FitReport {
-  const { solution, covariance, request } = state;
+  const { solution, covariance, request, estimator } = state;
   const { figures, tally, names } = solution;
   const coefficients = coefficientsOf(solution);
   const errors = standardErrorsOf(state);
   return {
-    ...goodnessOf(solution),
+    ...fitnessOf(state),
+    estimator: estimator && { title: estimator.title, ...estimator.remarks(state) },
     formula: request.formula,
     response: request.model.response?.label ?? "",
     offsets: request.model.offsets.map(({ label }) => label),
@@ -114,7 +115,6 @@ export function reportOf(state: FitState, level: number, withQuartiles: boolean)
     dropped: { missing: tally.missing, subset: tally.outsideSubset, zeroWeight: tally.zeroWeight },
     responseMean: figures.responseMean,
     responseSd: figures.responseSd,
-    sigma: figures.sigma,
     fTest: overallF(state),
     residualQuartiles: withQuartiles ? residualQuartiles(state) : undefined,
     warnings: allWarnings(state, errors),

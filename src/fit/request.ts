@@ -5,6 +5,7 @@ import { describe } from "../describe";
 import { FastolsError } from "../errors";
 import { buildDesign, type Design, type Side } from "../formula/design";
 import { type ColumnOption, optionSide } from "../formula/extra";
+import type { Frame } from "../formula/frame";
 import { modelOf } from "../formula/model";
 import { type Grouping, Scope } from "../formula/scope";
 import { errorAt } from "../formula/source-error";
@@ -22,6 +23,10 @@ export interface RowOptions {
 export interface Binding {
   /** Cluster keys. A row is dropped where one is missing. */
   readonly keys?: readonly unknown[] | undefined;
+  /** More keys, by the option that each came from. They follow the clusters in the design. */
+  readonly moreKeys?: readonly (readonly [name: string, option: unknown])[];
+  /** Binds a second model to the same table. A row is dropped where it is incomplete. */
+  readonly alongside?: (scope: Scope) => Frame;
   readonly grouping?: Grouping | undefined;
   /** Columns that have another part to play, and that a dot therefore leaves out. */
   readonly reserved?: ReadonlySet<unknown> | undefined;
@@ -70,8 +75,12 @@ export function bindRequest(
   const sides = {
     weights: weights === undefined ? undefined : side("weights", weights),
     subset: subset === undefined ? undefined : side("subset", subset),
-    keys: binding.keys?.map((key) => side("cluster", key)),
+    keys: [
+      ...(binding.keys ?? []).map((key) => side("cluster", key)),
+      ...(binding.moreKeys ?? []).map(([name, key]) => side(name, key)),
+    ],
   };
+  const scope = new Scope(table, undefined, binding.grouping, binding.partOf);
   return {
     request: {
       formula,
@@ -82,8 +91,8 @@ export function bindRequest(
     },
     design: buildDesign(
       model,
-      new Scope(table, undefined, binding.grouping, binding.partOf),
-      sides,
+      scope,
+      binding.alongside ? { ...sides, alongside: binding.alongside(scope) } : sides,
     ),
   };
 }

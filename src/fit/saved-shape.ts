@@ -9,6 +9,8 @@ export const isText: Test = (value) => typeof value === "string";
 export const isCount: Test = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
 export const isNumber: Test = (value) => Number.isFinite(value) || NOT_FINITE.includes(value);
 
+export const isFigure: Test = (value) => typeof value === "number";
+
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

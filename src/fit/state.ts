@@ -5,9 +5,13 @@ import { FastolsError } from "../errors";
 import type { Design } from "../formula/design";
 import type { Learned } from "../formula/scope";
 import type { Model } from "../formula/syntax";
-import type { Estimates } from "../inference/covariance";
+import { type Covariance, classical, type Estimates } from "../inference/covariance";
+import { keyOf } from "../inference/keys";
 import { logarithmOf, smearingFactor } from "../inference/predict";
-import { fittedRows } from "../solve/rows";
+import { estimateCovariance, readVcov, type Vcov } from "../inference/robust";
+import { fittedRows, type Solved } from "../solve/rows";
+import type { Solution } from "../solve/solution";
+import { type Estimator, noMeaning } from "./estimator";
 
 /** What the user asked for. */
 export interface Request {
@@ -25,7 +29,7 @@ export interface Experience {
   smearing?: number;
 }
 
-export interface FitState extends Estimates {
+export interface FitState extends Estimates, Pick<Solved, "reach" | "clusterParameters"> {
   readonly request: Request;
   readonly learned: Learned;
   /** Which of the model's terms each column but the intercept belongs to. */
@@ -33,9 +37,21 @@ export interface FitState extends Estimates {
   /** Absent in a restored fit, which has no rows. */
   readonly design: Design | undefined;
   readonly experience: Experience;
+  /** Absent for plain least squares. */
+  readonly estimator?: Estimator;
 }
 
 export type StateWithRows = FitState & { readonly design: Design };
+
+export function newState(
+  request: Request,
+  design: Design,
+  solution: Solution,
+  covariance: Covariance,
+): StateWithRows {
+  const { learned } = design.frame.scope;
+  return { request, solution, covariance, learned, termOf: design.termOf, design, experience: {} };
+}
 
 /** `task` names what needs the rows. */
 export function withRows(state: FitState, task: string): StateWithRows {
@@ -44,6 +60,19 @@ export function withRows(state: FitState, task: string): StateWithRows {
     "NO_DATA",
     `${task} needs the rows of the data, and a restored or streamed fit has none. Fit the model with ols.`,
   );
+}
+
+/** Another covariance for the same estimates. */
+export function covarianceFor(state: FitState, vcov: Vcov): Covariance {
+  const choice = readVcov(vcov ?? null);
+  const { estimator } = state;
+  if (estimator && !estimator.covariance) throw noMeaning("withVcov()", estimator);
+  if (choice.kind === "classical" && !estimator) return classical(state.solution);
+  const solved = withRows(state, estimator ? "Another covariance" : "A robust covariance");
+  const keys = (choice.kind === "cluster" ? choice.keys : []).map((key) =>
+    keyOf(solved.design, "cluster", key),
+  );
+  return (estimator?.covariance ?? estimateCovariance)(solved, choice, keys);
 }
 
 export function farthestOf(state: FitState): number {

@@ -6,7 +6,7 @@ import type { Stars } from "../report/coefficients";
 import { comparisonDocument } from "../report/comparison";
 import type { FitReport } from "../report/record";
 import { type Format, rendererFor } from "../report/render";
-import { type Fit, stateOf } from "./fit";
+import { anyStateOf, type Fit } from "./fit";
 import { reportOf } from "./report";
 import { termIndex } from "./term-index";
 
@@ -75,7 +75,7 @@ export function compareFits(fits: readonly Fit[], options: CompareOptions = {}):
   checkKeys(options, ["format", "names", "terms", "digits", "stars"]);
   const render = rendererFor(options.format);
   const reports = Array.from(fits, (fit) =>
-    reportOf(stateOf(fit, "compareFits"), levelOf(undefined), false),
+    reportOf(anyStateOf(fit, "compareFits"), levelOf(undefined), false),
   );
   return render(
     comparisonDocument({

@@ -30,6 +30,8 @@ export interface Sides {
   readonly subset?: Side | undefined;
   /** Rows are dropped where one of these is missing. */
   readonly keys?: readonly Side[] | undefined;
+  /** A second model's rows, such as the instruments', which must be complete too. */
+  readonly alongside?: Frame | undefined;
 }
 
 /** A column that sorts rows into groups, such as clusters. */
@@ -201,6 +203,7 @@ export function buildDesign(model: Model, scope: Scope, sides: Sides): Design {
   const bound = model.variables.map((variable) => bind(compiler, frame, variable));
   const offset = bindOffset(compiler, frame, model);
   bindSides(frame, sides);
+  if (sides.alongside) frame.include(sides.alongside);
   if (scope.grouping && scope.grouping.ends.at(-1) !== scope.rowCount)
     frame.require(GROUP_KEY, scope.gap(0));
   const keys =

@@ -32,6 +32,12 @@ export class Frame implements Selection {
     return node;
   }
 
+  /** Also drops the rows that another frame of the same scope does. */
+  include({ required, variables }: Frame): void {
+    this.required.push(...required);
+    this.variables.push(...variables);
+  }
+
   restrict(variable: Variable, node: Node): void {
     this.subset = node;
     this.subsetVariable = variable;

@@ -12,7 +12,7 @@ import { FastolsError } from "../errors";
 import type { Key } from "../formula/design";
 import type { ColumnOption } from "../formula/extra";
 import { badOption, checkKeys } from "../options";
-import { fittedRows, onFittedRows, type Solved } from "../solve/rows";
+import { fittedRows, leveragedRows, onFittedRows, type Solved } from "../solve/rows";
 import type { Solution } from "../solve/solution";
 import { type Covariance, classical, type Estimates } from "./covariance";
 import { missingKey, plainLabel } from "./keys";
@@ -111,10 +111,8 @@ export function automaticLag(products: Float64Array, n: number): number {
 }
 
 function scoresOf(solved: Solved, rule: ScoreRule, keys: readonly Key[]) {
-  const rows = fittedRows(
-    solved,
-    keys.map(({ node }) => node),
-  );
+  const nodes = keys.map(({ node }) => node);
+  const rows = rule.power > 0 ? leveragedRows(solved) : fittedRows(solved, nodes);
   return sumScores(rows, rule, (key, row) => missingKey("cluster", keys[key].label, row));
 }
 
@@ -123,6 +121,7 @@ function clustered(
   labels: readonly string[],
   n: number,
   dfResidual: number,
+  parameters: number | undefined,
 ): Covariance {
   const counts = labels.map((label, i) => {
     if (parts[i].clusters > 1) return `${label} (${parts[i].clusters} clusters)`;
@@ -132,16 +131,18 @@ function clustered(
     );
   });
   // CR1 for each key, less that of their pairs, which both have counted (Cameron, Gelbach and Miller 2011).
-  const factors = parts.map(
-    ({ clusters }, i) =>
-      (((i === 2 ? -1 : 1) * clusters) / (clusters - 1)) * ((n - 1) / dfResidual),
-  );
+  const fewest = Math.min(...parts.map(({ clusters }) => clusters));
+  const factors = parts.map(({ clusters }, i) => {
+    const [count, df] =
+      parameters === undefined ? [clusters, dfResidual] : [fewest, n - parameters];
+    return (((i === 2 ? -1 : 1) * count) / (count - 1)) * ((n - 1) / df);
+  });
   const meat = parts[0].matrix.map((_, at) =>
     parts.reduce((sum, { matrix }, i) => sum + factors[i] * matrix[at], 0),
   );
   return {
     name: `clustered by ${counts.join(" and ")}`,
-    df: Math.min(...parts.map(({ clusters }) => clusters)) - 1,
+    df: fewest - 1,
     meat,
     blind,
   };
@@ -169,6 +170,7 @@ export function robustCovariance(
   { lag }: ScoreRule,
   meats: Meats,
   labels: readonly string[],
+  parameters?: number,
 ): Covariance {
   const { df } = classical(solution);
   const n = solution.tally.rows;
@@ -179,7 +181,7 @@ export function robustCovariance(
       : choice.kind;
   const covariance =
     choice.kind === "cluster"
-      ? clustered(meats, labels, n, df)
+      ? clustered(meats, labels, n, df, parameters)
       : {
           name,
           df,
@@ -206,7 +208,9 @@ export function estimateCovariance(
     : 0;
   const rule = scoreRule(choice, n, automatic);
   const labels = keys.map(({ label }) => label);
-  const covariance = robustCovariance(solution, choice, rule, scoresOf(solved, rule, keys), labels);
+  const meats = scoresOf(solved, rule, keys);
+  const parameters = rule.keys > 0 ? solved.clusterParameters?.(keys) : undefined;
+  const covariance = robustCovariance(solution, choice, rule, meats, labels, parameters);
   return { ...covariance, choice, ...(choice.kind === "cluster" && { clusters: keys }) };
 }
 

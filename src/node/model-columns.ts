@@ -90,13 +90,13 @@ export function selectForPrediction(
   weights: string | undefined,
   header: readonly string[],
 ): Selection {
-  const { formula, model, columns = [] } = request;
+  const { model, columns = [] } = request;
   const sides = weights === undefined ? [] : [sideOf(weights, (name) => !lacks(header, name))];
   const used = [...model.variables, ...model.offsets, ...sides];
   const names = [...new Set(used.flatMap(({ expression }) => columnsIn(expression)))].filter(
     (name) => !learned.constants.has(name),
   );
-  const asText = columnsUsed(formula, { weights: sides[0]?.source }, columns).asText.filter(
+  const asText = columnsUsed(model.source, { weights: sides[0]?.source }, columns).asText.filter(
     (name) => names.includes(name),
   );
   const levels = new Map<string, readonly string[]>();

@@ -49,7 +49,8 @@ export function equation(report: FitReport): Block {
   });
   if (shown !== kept)
     pieces.push(`+ ... (${formatCounted(kept.length - shown.length, "more term")})`);
-  const [first = "0", ...rest] = [...pieces, ...report.offsets.map((offset) => `+ ${offset}`)];
+  const others = [...report.offsets, ...(report.estimator?.absorbed ?? [])];
+  const [first = "0", ...rest] = [...pieces, ...others.map((part) => `+ ${part}`)];
   const opening = first.replace(/^\+ /, "").replace(/^- /, "-");
   return { kind: "equation", pieces: [report.response, `= ${opening}`, ...rest] };
 }

@@ -3,7 +3,7 @@ import { digitsFor, isAliased, type Stars, starLegend, starsFor } from "./coeffi
 import type { Column, Document } from "./document.js";
 import { formatCount, formatCounted, formatNumber, formatRSquared } from "./numbers.js";
 import type { FitReport, TermEstimate } from "./record.js";
-import { list } from "./summary.js";
+import { isUncentred, list } from "./summary.js";
 import { displayWidth, visible } from "./width.js";
 
 export interface Comparison {
@@ -63,15 +63,17 @@ function coefficientRows({ reports, terms, digits, stars }: Comparison): string[
 
 /** What the table has no room to say of one fit. */
 function remarksOn(report: FitReport, shown: ReadonlySet<string>): string[] {
-  const { response, covariance, weights, subset, offsets } = report;
+  const { response, covariance, weights, subset, offsets, estimator } = report;
   const hidden = report.terms.filter(({ term }) => !shown.has(term)).length;
   return [
     shorten(response) !== response && `The response is ${response}.`,
+    estimator !== undefined && `The estimator is ${estimator.title}.`,
+    estimator?.absorbed !== undefined && `The model has ${estimator.absorbed.join(" and ")}.`,
     kindOfCovariance(report) !== covariance && `The covariance is ${covariance}.`,
     weights !== undefined && `The weights are ${weights}.`,
     subset !== undefined && `The subset is ${subset}.`,
     offsets.length > 0 && `R² is of the response less ${offsets.join(" and ")}.`,
-    !report.intercept && "With no intercept, R² is uncentred.",
+    isUncentred(report) && "With no intercept, R² is uncentred.",
     hidden > 0 && `${formatCounted(hidden, "term")} not shown.`,
   ].filter((remark) => remark !== false);
 }
@@ -102,7 +104,11 @@ export function comparisonDocument(comparison: Comparison): Document {
   const { reports, names, digits, stars } = comparison;
   const row = (label: string, cell: (report: FitReport) => string) => [
     label,
-    ...reports.flatMap((report) => [cell(report), ""]),
+    // A figure that has no meaning for an estimator is left blank.
+    ...reports.flatMap((report) => [
+      report.estimator && cell(report) === "NaN" ? "" : cell(report),
+      "",
+    ]),
   ];
   const columns = names.flatMap((name): Column[] => [
     { heading: shorten(name), kind: "number" },

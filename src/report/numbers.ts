@@ -44,3 +44,14 @@ export function formatP(p: number): string {
 export function formatPercent(level: number): string {
   return `${Number((100 * level).toPrecision(15))}%`;
 }
+
+/** A test in a line, such as "F = 4.2 on 2 and 40 degrees of freedom, p = 0.022". */
+export function formatTest(
+  symbol: string,
+  { statistic, df, pValue }: { statistic: number; df: readonly number[]; pValue: number },
+): string {
+  if (Number.isNaN(statistic)) return "nothing to test";
+  const freedom = `${df.map(formatCount).join(" and ")} degree${`${df}` === "1" ? "" : "s"} of freedom`;
+  const p = formatP(pValue).replace(/^<?/, (bound) => `${bound || "="} `);
+  return `${symbol} = ${formatNumber(statistic)} on ${freedom}, p ${p}`;
+}

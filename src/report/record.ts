@@ -1,3 +1,5 @@
+import type { Field } from "./document.js";
+
 /** One coefficient with its test and interval. An aliased term has NaN throughout. */
 export interface TermEstimate {
   term: string;
@@ -9,9 +11,20 @@ export interface TermEstimate {
   upper: number;
 }
 
+/** What another estimator adds to a summary. */
+export interface Remarks {
+  /** Its settings, figures and tests, a line each. */
+  facts: readonly Field[];
+  notes: readonly string[];
+  /** Parts of the equation that have no coefficient in the table, in place of an intercept. */
+  absorbed?: readonly string[];
+}
+
 /** All that the summary of one fit shows, as plain values. */
 export interface FitReport {
   formula: string;
+  /** Absent for plain least squares. With it, a measure of fit that is NaN is left out. */
+  estimator?: (Remarks & { title: string }) | undefined;
   /** The response as R prints it, such as `log(price)`. */
   response: string;
   /** The `offset(...)` terms. The sums of squares are those of the response less its offsets. */

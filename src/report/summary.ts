@@ -8,6 +8,7 @@ import {
   formatP,
   formatRSquared,
   formatScore,
+  formatTest,
 } from "./numbers.js";
 import type { FitReport } from "./record.js";
 import { type Format, rendererFor } from "./render.js";
@@ -17,6 +18,10 @@ const label = (heading: string): Column => ({ heading, kind: "label" });
 const number = (heading: string): Column => ({ heading, kind: "number" });
 const isClassical = (report: FitReport): boolean => report.covariance === "classical";
 const isClustered = (report: FitReport): boolean => report.covariance.startsWith("clustered");
+
+export function isUncentred({ intercept, estimator, rSquared }: FitReport): boolean {
+  return !intercept && !(estimator && (estimator.absorbed || Number.isNaN(rSquared)));
+}
 
 function rowsUsed({ nObs, dropped }: FitReport): string {
   const reasons = [
@@ -33,36 +38,39 @@ function rowsUsed({ nObs, dropped }: FitReport): string {
 
 function setting(report: FitReport): Block {
   const fields: Field[] = [{ label: "Formula", text: report.formula }];
+  if (report.estimator) fields.push({ label: "Estimator", text: report.estimator.title });
   if (report.weights !== undefined) fields.push({ label: "Weights", text: report.weights });
   if (report.subset !== undefined) fields.push({ label: "Subset", text: report.subset });
   fields.push(
     { label: "Rows", text: rowsUsed(report) },
-    { label: "Method", text: report.method },
+    ...(report.estimator ? [] : [{ label: "Method", text: report.method }]),
     { label: "Covariance", text: report.covariance },
   );
   return { kind: "fields", fields };
 }
 
-function statistics(report: FitReport): Block {
-  const rows = [
-    [
-      ["R²", formatRSquared(report.rSquared)],
-      ["Response mean", formatNumber(report.responseMean)],
-      ["Log-likelihood", formatScore(report.logLikelihood)],
-    ],
-    [
-      ["Adjusted R²", formatRSquared(report.adjustedRSquared)],
-      ["Response SD", formatNumber(report.responseSd)],
-      ["AIC", formatScore(report.aic)],
-    ],
-    [
-      ["Residual SD (s)", formatNumber(report.sigma)],
-      ["Root MSE", formatNumber(report.rootMse)],
-      ["BIC", formatScore(report.bic)],
-    ],
+function measures(report: FitReport): [string, string][] {
+  return [
+    ["R²", formatRSquared(report.rSquared)],
+    ["Adjusted R²", formatRSquared(report.adjustedRSquared)],
+    ["Residual SD (s)", formatNumber(report.sigma)],
+    ["Response mean", formatNumber(report.responseMean)],
+    ["Response SD", formatNumber(report.responseSd)],
+    ["Root MSE", formatNumber(report.rootMse)],
+    ["Log-likelihood", formatScore(report.logLikelihood)],
+    ["AIC", formatScore(report.aic)],
+    ["BIC", formatScore(report.bic)],
   ];
-  const columns = rows[0].flatMap(() => [label(""), number("")]);
-  return { kind: "table", columns, rows: rows.map((pairs) => pairs.flat()), notes: [] };
+}
+
+function statistics(report: FitReport): Block {
+  const pairs = measures(report).filter(([, text]) => !(report.estimator && text === "NaN"));
+  const width = Math.ceil(pairs.length / 3);
+  const columns = Array.from({ length: width }, () => [label(""), number("")]).flat();
+  const rows = pairs
+    .slice(0, 3)
+    .map((_, i) => Array.from({ length: width }, (_, j) => pairs[3 * j + i] ?? ["", ""]).flat());
+  return { kind: "table", columns, rows, notes: report.estimator ? overallTest(report) : [] };
 }
 
 /** Why a robust covariance gives no F where the classical one would. */
@@ -78,22 +86,19 @@ function untestable(report: FitReport): string[] {
 }
 
 function overallTest(report: FitReport): string[] {
-  const { statistic, df, pValue } = report.fTest;
-  if (Number.isNaN(statistic)) return untestable(report);
-  const name = isClassical(report) ? "F" : "Wald F";
-  const freedom = `${df.map(formatCount).join(" and ")} degrees of freedom`;
-  const p = formatP(pValue).replace(/^<?/, (bound) => `${bound || "="} `);
-  return [`${name} = ${formatNumber(statistic)} on ${freedom}, p ${p}`];
+  if (Number.isNaN(report.fTest.statistic)) return untestable(report);
+  return [formatTest(isClassical(report) && !report.estimator ? "F" : "Wald F", report.fTest)];
 }
 
 /** Whatever is not as in a plain fit with an intercept. */
 function caveats(report: FitReport): string[] {
-  const notes: string[] = [];
+  const { estimator } = report;
+  const notes = [...(estimator?.notes ?? [])];
   if (isClustered(report)) {
     const freedom = `${formatCounted(report.fTest.df[1], "degree")} of freedom`;
     notes.push(`The t tests and intervals have ${freedom}, which the number of clusters sets.`);
   }
-  if (!report.intercept) {
+  if (isUncentred(report)) {
     notes.push(
       "With no intercept, the sums of squares, R² and F are uncentred: the mean is not subtracted.",
     );
@@ -152,7 +157,7 @@ export function summaryDocument(report: FitReport): Document {
     equation(report),
     coefficientTable(report, true),
     statistics(report),
-    anova(report),
+    report.estimator ? { kind: "fields", fields: report.estimator.facts } : anova(report),
     ...residuals(report),
     ...list("Notes", caveats(report)),
     ...list("Warnings", report.warnings),
@@ -173,7 +178,8 @@ export function briefText(report: FitReport): string {
     `n = ${formatCount(report.nObs)}${note}`,
     `s = ${formatNumber(report.sigma)}`,
     `R² = ${formatRSquared(report.rSquared)}`,
-  ];
+  ].filter((fact) => !(report.estimator && fact.endsWith("NaN")));
+  if (report.estimator) facts.unshift(report.estimator.title);
   if (!isClassical(report)) facts.push(`covariance: ${report.covariance}`);
   return renderText([
     { kind: "paragraph", text: report.formula },

@@ -3,8 +3,10 @@
 import { constant, type Node, type Selection, step } from "../engine/graph";
 import { type FittedRows, lastColumns } from "../engine/per-row";
 import { schedule } from "../engine/schedule";
+import { arrayNode } from "../engine/series";
+import { everyRow } from "../engine/survey";
 import { FastolsError } from "../errors";
-import type { Design } from "../formula/design";
+import type { Design, Key } from "../formula/design";
 import { not } from "../formula/operators";
 import { planRows, type Solution, solvePlan } from "./solution";
 
@@ -12,6 +14,10 @@ import { planRows, type Solution, solvePlan } from "./solution";
 export interface Solved {
   readonly design: Design;
   readonly solution: Solution;
+  /** Each row's leverage over its weight, beyond what the design's columns give it. */
+  readonly reach?: () => Node;
+  /** How many parameters clustered errors allow for, by fixest's rules, if effects were absorbed. */
+  readonly clusterParameters?: (keys: readonly Key[]) => number;
 }
 
 /** The fitted rows, with any `extra` columns after the response. Those may have gaps. */
@@ -21,6 +27,12 @@ export function fittedRows({ design, solution }: Solved, extra: readonly Node[] 
     factorisation: solution.factorisation,
     tally: solution.tally,
   };
+}
+
+/** The same, for a pass that needs leverage. */
+export function leveragedRows(solved: Solved): FittedRows {
+  if (solved.reach === undefined) return fittedRows(solved);
+  return { ...fittedRows(solved, [solved.reach()]), hasReach: true };
 }
 
 /** Each node's values on the fitted rows, with NaN in the other rows of the table. */
@@ -72,4 +84,21 @@ export function regress({ frame }: Design, model: Auxiliary): Solution | undefin
     (_, j) => `column ${j + 1}`,
   );
   return solvePlan(schedule(selection, columns), names, intercept, "auto");
+}
+
+/** Regresses one finite array on others, with no intercept. */
+export function regressArrays(
+  predictors: readonly Float64Array[],
+  response: Float64Array,
+): Solution {
+  const plan = everyRow(
+    response.length,
+    ...[...predictors, response].map((each) => arrayNode(each)),
+  );
+  return solvePlan(
+    plan,
+    predictors.map((_, j) => `column ${j + 1}`),
+    false,
+    "auto",
+  ) as Solution;
 }
