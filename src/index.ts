@@ -122,10 +122,12 @@ export {
 export { type ErrorCode, FastolsError } from "./errors";
 export { type LowessData, type LowessOptions, lowess } from "./estimators/lowess";
 export type { Lowess, LowessPrediction } from "./estimators/lowess-fit";
+export { type IvOptions, iv } from "./estimators/iv";
+export type { FirstStageTest, IvFit } from "./estimators/iv-fit";
+export { restoreFit } from "./estimators/restore";
 export type { Fit, LevelOptions } from "./fit/fit";
 export type { SummaryOptions } from "./fit/fit";
 export { type OlsData, type OlsOptions, ols } from "./fit/ols";
-export { restoreFit } from "./fit/restore";
 export type { SavedFit } from "./fit/saved";
 export { type CompareOptions, compareFits } from "./fit/tables";
 export type { ColumnOption } from "./formula/extra";

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { FastolsError } from "../errors";
-import { type Fit, stateOf } from "../fit/fit";
-import { restoreFit } from "../fit/restore";
+import { anyStateOf, type Fit } from "../fit/fit";
+import { restoreFit } from "../estimators/restore";
 import type { Prediction } from "../inference/predict";
 import type { Chunk } from "../node/chunks";
 import { fileProblem } from "../node/messages";
@@ -69,7 +69,7 @@ async function readModel(path: string): Promise<Fit> {
 async function runPredict(model: string, file: Files, flags: Flags): Promise<void> {
   const { interval, level, original, weights, json, ...readOptions } = flags;
   const fit = await readModel(model);
-  const state = stateOf(fit, "predict");
+  const state = anyStateOf(fit, "predict");
   const chunks: Pick<Chunk, "header" | "rows" | "lines">[] = [];
   const table = await readInput(
     file,

@@ -1,9 +1,8 @@
 import { figuresOf, pack } from "../engine/factorisation";
 import { kernels, type Method } from "../engine/runtime";
 import { modelOf } from "../formula/model";
-import { Fit } from "./fit";
 import { FORMAT, type SavedFit, type SavedNumber, VERSION } from "./saved";
-import { disagreement, openSaved, type SavedForm } from "./saved-checks";
+import { disagreement, type SavedForm } from "./saved-checks";
 import {
   type Fields,
   having,
@@ -16,7 +15,7 @@ import {
 } from "./saved-shape";
 import type { FitState } from "./state";
 
-function fields(): Fields<SavedFit> {
+function fields(): Fields<Omit<SavedFit, "estimator">> {
   const isNumbers = listOf(isNumber);
   return {
     formula: isText,
@@ -38,13 +37,18 @@ function fields(): Fields<SavedFit> {
     figures: recordOf(isNumber),
     perColumn: recordOf(isNumbers),
     relations: isNumbers,
-    covariance: having({ name: isText, df: isCount, meat: orNull(isNumbers), blind: isNumbers }),
+    covariance: having({
+      name: isText,
+      df: (df) => isCount(df) || df === "NaN",
+      meat: orNull(isNumbers),
+      blind: isNumbers,
+    }),
     farthest: isNumber,
     smearing: isNumber,
   };
 }
 
-const FORM: SavedForm = {
+export const FIT_FORM: SavedForm = {
   format: FORMAT,
   version: VERSION,
   noun: "fit",
@@ -61,7 +65,7 @@ function readTriangle(values: readonly SavedNumber[], width: number): Float64Arr
   });
 }
 
-function stateFrom(saved: SavedFit): FitState {
+export function savedState(saved: SavedFit): FitState {
   const { formula, terms, rows, covariance } = saved;
   const columns = saved.columns?.slice();
   const model = modelOf(formula, () => columns ?? []);
@@ -79,7 +83,7 @@ function stateFrom(saved: SavedFit): FitState {
     (covariance.meat === null || covariance.meat.length === (width * (width + 1)) / 2) &&
     covariance.blind.length % width === 0;
   if (factorisation === undefined || !agrees || model.response === undefined)
-    throw disagreement(FORM);
+    throw disagreement(FIT_FORM);
   const meat = covariance.meat ? readTriangle(covariance.meat, width) : undefined;
   const blind = Float64Array.from(covariance.blind, Number);
   const { fitted, ...dropped } = rows;
@@ -99,7 +103,7 @@ function stateFrom(saved: SavedFit): FitState {
       figures: figuresOf(factorisation),
       tally: { ...dropped, rows: fitted, checksum: NaN, blockRows: NaN },
     },
-    covariance: { name: covariance.name, df: covariance.df, meat, blind },
+    covariance: { name: covariance.name, df: Number(covariance.df), meat, blind },
     learned: {
       levels: new Map(saved.levels.map(({ of, values }) => [of, values.slice()])),
       constants: new Map(saved.constants.map(({ of, values }) => [of, values.map(Number)])),
@@ -108,16 +112,4 @@ function stateFrom(saved: SavedFit): FitState {
     design: undefined,
     experience: { farthest: Number(saved.farthest), smearing: Number(saved.smearing) },
   };
-}
-
-/**
- * Opens a saved fit. It predicts, summarises and tests its coefficients as the original did, but
- * has no rows, and so no residuals.
- *
- * @param json What `fit.toJSON()` gave, or its JSON text.
- * @example
- * restoreFit(JSON.stringify(fit)).predict([{ x: 3 }]);
- */
-export function restoreFit(json: SavedFit | string): Fit {
-  return openSaved(FORM, json, (saved: SavedFit) => new Fit(stateFrom(saved)));
 }

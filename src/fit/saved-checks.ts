@@ -49,7 +49,7 @@ function checkIntegrity(form: SavedForm, saved: unknown): void {
       `This ${noun} was saved in format version ${content.version}, and this fastols reads up to version ${version}. Upgrade fastols.`,
     );
   }
-  if (content.version !== version)
+  if (!(Number.isInteger(content.version) && Number(content.version) >= 1))
     throw damaged(form, `its version is ${describe(content.version)}`);
   if (checksum !== checksumOf(content))
     throw damaged(form, "its content does not match its checksum");

@@ -2,10 +2,12 @@
 
 import { unpack } from "../engine/factorisation";
 import { centredOnMeans } from "../engine/forecast";
+import { saveEstimator } from "./saved-estimator";
 import { type FitState, farthestOf, smearingOf } from "./state";
 
 export const FORMAT = "fastols-fit";
-export const VERSION = 1;
+/** Version 2 adds `estimator`. A plain fit is written as version 1, which every release reads. */
+export const VERSION = 2;
 
 /** JSON has no NaN or infinity, so those are written as strings. */
 export type SavedNumber = number | string;
@@ -33,9 +35,10 @@ export interface SavedFit {
   figures: Record<string, SavedNumber>;
   perColumn: Record<string, SavedNumber[]>;
   relations: SavedNumber[];
-  covariance: { name: string; df: number; meat: SavedNumber[] | null; blind: SavedNumber[] };
+  covariance: { name: string; df: SavedNumber; meat: SavedNumber[] | null; blind: SavedNumber[] };
   farthest: SavedNumber;
   smearing: SavedNumber;
+  estimator?: object;
   checksum: string;
 }
 
@@ -67,7 +70,7 @@ export function checksumOf(content: object): string {
 }
 
 export function save(state: FitState): SavedFit {
-  const { request, solution, covariance, learned } = state;
+  const { request, solution, covariance, learned, estimator } = state;
   const { rows, missing, outsideSubset, zeroWeight, logWeights } = solution.tally;
   const { figures, perColumn, relations } = unpack(centredOnMeans(solution.factorisation));
   // The method goes by its name, since the kernels may number it differently one day.
@@ -76,8 +79,8 @@ export function save(state: FitState): SavedFit {
   const width = solution.figures.size - 1;
   const content: Omit<SavedFit, "checksum"> = {
     format: FORMAT,
-    version: VERSION,
-    formula: request.formula,
+    version: estimator ? VERSION : 1,
+    formula: request.model.source,
     columns: request.columns?.slice() ?? null,
     weights: request.weights ?? null,
     subset: request.subset ?? null,
@@ -92,12 +95,13 @@ export function save(state: FitState): SavedFit {
     relations: writeAll(relations),
     covariance: {
       name: covariance.name,
-      df: covariance.df,
+      df: write(covariance.df),
       meat: meat ? writeAll(meat.filter((_, at) => at % width <= at / width)) : null,
       blind: writeAll(covariance.blind),
     },
     farthest: write(farthestOf(state)),
     smearing: write(smearingOf(state)),
+    ...(estimator && { estimator: saveEstimator(state, estimator) }),
   };
   return { ...content, checksum: checksumOf(content) };
 }

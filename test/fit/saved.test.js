@@ -163,8 +163,8 @@ describe("damage", () => {
   });
 
   test("is told from a newer version, and from something that is no saved fit", () => {
-    const newer = { format: "fastols-fit", version: 2 };
-    expectError(() => restoreFit(newer), "BAD_SAVED_FIT", "version 2", "Upgrade");
+    const newer = { format: "fastols-fit", version: 3 };
+    expectError(() => restoreFit(newer), "BAD_SAVED_FIT", "version 3", "Upgrade");
     for (const other of [undefined, null, 3, "null", [], {}, fit])
       expectError(() => restoreFit(other), "BAD_SAVED_FIT", "toJSON");
     const circular = fit.toJSON();
