@@ -2,7 +2,6 @@
  * Tail probabilities and quantiles. Each gives NaN for a NaN argument, a probability outside
  * [0, 1], or degrees of freedom that are not positive.
  */
-import jStat from "jstat";
 import { betaLowerTail, betaSlope, betaUpperTail, gammaUpperTail } from "./tails.js";
 
 /** Beyond these a tail is an exact power of its statistic, and products would overflow. */
@@ -55,6 +54,20 @@ export function normalUpperTail(z: number): number {
 }
 
 /**
+ * The z with upper tail p, to 1.5e-8 for 1e-20 < p <= 1/2 and to 0.01 further out. Odeh and Evans
+ * (1974), "The percentage points of the normal distribution", Applied Statistics 23.
+ */
+function roughNormalQuantile(p: number): number {
+  const y = Math.sqrt(-2 * Math.log(p));
+  const above =
+    0.322232431088 + y * (1 + y * (0.342242088547 + y * (0.0204231210245 + y * 4.53642210148e-5)));
+  const below =
+    0.099348462606 +
+    y * (0.588581570495 + y * (0.531103462366 + y * (0.10353775285 + y * 0.0038560700634)));
+  return y - above / below;
+}
+
+/**
  * The t with P(|T| < t) = inside and P(|T| > t) = outside; only the smaller need be exact.
  * Both log tails are concave in log t, so Newton's method on that scale converges from any start.
  */
@@ -65,7 +78,8 @@ function solveT(inside: number, outside: number, df: number): number {
     return inside * (probe / betaLowerTail(a, 0.5, probe * probe));
   }
   const upper = outside < inside;
-  const z = -jStat.normal.inv(outside / 2, 0, 1);
+  // Near the centre the rough quantile is all error, and `inside` is within a quarter of z.
+  const z = Math.max(roughNormalQuantile(outside / 2), inside);
   // The start has the first term of Fisher's expansion (Abramowitz and Stegun 26.7.5).
   let t = z * (1 + (z * z + 1) / (4 * df));
   for (let i = 0; i < MAX_STEPS; i++) {

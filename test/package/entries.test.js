@@ -22,8 +22,8 @@ describe.each([
 ])("the $format build", ({ format, entry, load }) => {
   const evaluate = (code) => node(`--input-type=${format}`, "-e", code).trim();
 
-  it("loads nothing but jstat from the core entry", () => {
-    expect([...new Set(importsOf(entry))]).toEqual(["jstat"]);
+  it("loads no package or built-in from the core entry", () => {
+    expect(importsOf(entry)).toEqual([]);
   });
 
   it("throws the core's error class from fastols/node", () => {
