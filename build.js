@@ -56,12 +56,12 @@ if (!isInstalled()) {
   );
 }
 
-const kernels = ["build/kernels.wasm", "build/kernels.d.ts"];
+const kernels = ["core", "extra"].flatMap((name) => [`build/${name}.wasm`, `build/${name}.d.ts`]);
 step("kernels", ["assembly", "asconfig.json"], kernels, () => run("npm run --silent build:wasm"));
 
 const withTypes = !process.argv.includes("--no-types");
 if (withTypes && !existsSync("dist/index.d.ts")) rmSync("build/dist.stamp", { force: true });
-step("dist", ["src", ...kernels, "tsup.config.js", "tsconfig.json"], ["dist"], () => {
+step("dist", ["src", ...kernels, "packaging", "tsup.config.js", "tsconfig.json"], ["dist"], () => {
   rmSync("dist", { recursive: true, force: true });
   run(`node node_modules/tsup/dist/cli-default.js --silent${withTypes ? "" : " --no-dts"}`);
 });

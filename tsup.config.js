@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { asBase64, wasmPlugin } from "./packaging/wasm.js";
 
 const library = { index: "src/index.ts", node: "src/node/index.ts" };
 // The CommonJS build starts the same worker.
@@ -7,9 +8,8 @@ const programs = { cli: "src/cli/main.ts", worker: "src/node/pool/worker.ts" };
 /** @type {import("tsup").Options} */
 const shared = {
   target: "es2022",
-  // On the "node" platform the embedded WASM would be decoded with Buffer, which browsers lack.
   platform: "neutral",
-  loader: { ".wasm": "binary" },
+  esbuildPlugins: [wasmPlugin(asBase64)],
   external: [/^node:/],
   removeNodeProtocol: false,
   // The entries share chunks, so that there is one engine and one FastolsError class.

@@ -1,17 +1,13 @@
-import { readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
+import { asBase64 } from "./packaging/wasm.js";
 
-/** Imports a .wasm file as its bytes, as the bundler's binary loader does. */
-const wasmBytes = {
-  name: "wasm-bytes",
+const wasm = {
+  name: "wasm",
   enforce: "pre",
-  load(id) {
-    if (!id.endsWith(".wasm")) return null;
-    return `export default new Uint8Array(Buffer.from("${readFileSync(id, "base64")}", "base64"));`;
-  },
+  load: (id) => (id.endsWith(".wasm") ? asBase64(id) : null),
 };
 
 export default defineConfig({
-  plugins: [wasmBytes],
+  plugins: [wasm],
   test: { include: ["test/**/*.test.js"], testTimeout: 120_000 },
 });

@@ -1,36 +1,7 @@
-export { createBlock, setReach, setRows } from "./block";
-export { hashBlock, takeChecksum } from "./checksum";
-export { allocate, allocateZeros, mark, release } from "./memory";
-export { evaluateFit } from "./residuals";
-export {
-  gather,
-  countLogWeights,
-  createTally,
-  flagRows,
-  isComplete,
-  selectRows,
-  Tally,
-} from "./screening";
-export { Figure, PerColumn, solutionBytes } from "./solution";
-export {
-  createSolver,
-  endPass,
-  feed,
-  isIllConditioned,
-  Method,
-  solutionOf,
-  takesUnsearched,
-  tryFeed,
-} from "./solver";
-export { addColumnTotals, collectDistinct } from "./survey";
-export { apply, Op } from "./transforms";
-export { createForecaster, dependencySlack, forecast, Forecast, isBlind } from "./forecast";
-export { centreOnMeans } from "./means";
-export { Changes, farthestRow, Measure, measureInfluence } from "./influence";
+// All kernels but those of core.ts. They are a module of their own, on the same memory.
+
+export { Changes, Measure, measureInfluence } from "./influence";
 export { createKeyIndex, indexKeys, keyCount, keysOf } from "./keys";
-export { addScores, blindCount, blindRows, createSandwich, takeMeat } from "./sandwich";
-export { applyRelations, createWhitener } from "./whitening";
-export { lagProducts } from "./series";
 export { interpolate, localLine, robustnessWeights } from "./lowess";
 export { loadingsOn } from "./loadings";
 export { addDifferences, orthonormalRows } from "./differences";
@@ -51,7 +22,6 @@ export {
   setNoise,
 } from "./bulk/sampler";
 export { createVarying, fitVarying } from "./bulk/varying";
-export { robustErrors, settleVariance } from "./standard-errors";
 export { findRuns, pairIds } from "./keys";
 export { Distribution } from "./bulk/distributions";
 export {

@@ -8,23 +8,27 @@ declare function outOfMemory(): void;
 const CACHE_LINE: usize = 64;
 const MAX_BYTES: u64 = 0x7fff0000;
 
-let top: usize = (__heap_base + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
+/**
+ * Where the stack's top is kept: in memory, because the two modules share no globals. Below it
+ * each has a page for its constants, as asconfig.json says, and the stack starts above it.
+ */
+const TOP: usize = 0x20000;
 
 export function mark(): usize {
-  return top;
+  return max(load<usize>(TOP), TOP + CACHE_LINE);
 }
 
 export function release(position: usize): void {
-  top = position;
+  store<usize>(TOP, position);
 }
 
 /** Reserves bytes that start on a cache line and hold whatever was there before. */
 export function allocate(bytes: usize): usize {
-  const start = top;
+  const start = mark();
   const end = (<u64>start + bytes + CACHE_LINE - 1) & ~(<u64>CACHE_LINE - 1);
   const lacking = <i32>((end + 0xffff) >> 16) - memory.size();
   if (lacking > 0 && (end > MAX_BYTES || memory.grow(lacking) < 0)) outOfMemory();
-  top = <usize>end;
+  release(<usize>end);
   return start;
 }
 

@@ -1,6 +1,7 @@
 import { constant, type Node, step } from "../engine/graph";
 import { measureRows } from "../engine/influence";
-import { arrayNode, numberKeys, present } from "../engine/series";
+import { numberKeys } from "../engine/number-keys";
+import { arrayNode, present } from "../engine/series";
 import { FastolsError } from "../errors";
 import { type Fit, rowsOf } from "../fit/fit";
 import type { StateWithRows } from "../fit/state";

@@ -1,7 +1,8 @@
 // The fitted rows, sorted by a column or gathered into groups, in time linear in their number.
 
 import { describe } from "../describe";
-import { numberKeys, valuesOf } from "../engine/series";
+import { numberKeys } from "../engine/number-keys";
+import { valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
 import { extraColumn } from "../formula/extra";
 import { type Simple, valuesFor } from "../formula/values";

@@ -1,5 +1,5 @@
 import type { Source } from "./graph";
-import { copyIn, heap, heapWords, kernels, reserve } from "./runtime";
+import { copyIn, heap, heapWords, kernels, reserve } from "./core";
 import type { Schedule } from "./schedule";
 
 /** Long blocks are cheaper to copy in, and short ones stay in the processor's cache. */

@@ -1,12 +1,13 @@
 import { figuresOf } from "./factorisation";
 import { type FittedRows, perRow } from "./per-row";
-import { copyIn, copyOut, heap, withWorkspace } from "./runtime";
+import { copyIn, copyOut, heap, kernels, withWorkspace } from "./runtime";
 
 const CHUNK_ROWS = 2048;
 
 /** Orthonormal columns that span the weighted design, with NaN in rows that were dropped. */
 export function orthonormalColumns(rows: FittedRows): Float64Array[] {
-  return perRow(rows, figuresOf(rows.factorisation).rank, (wasm, blocks) => {
+  return perRow(rows, figuresOf(rows.factorisation).rank, (_, blocks) => {
+    const wasm = kernels();
     const whitener = wasm.createWhitener(copyIn(rows.factorisation));
     return (out, stride) => wasm.orthonormalRows(whitener, blocks.block, out, stride);
   });

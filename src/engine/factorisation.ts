@@ -1,4 +1,4 @@
-import { copyIn, heap, kernels, type Method, type PerColumn, withWorkspace } from "./runtime";
+import { copyIn, heap, kernels, type Method, type PerColumn, withWorkspace } from "./core";
 
 /**
  * A copy of the kernels' `Solution`, whose layout `assembly/solution.ts` describes. Its columns

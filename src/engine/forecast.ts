@@ -1,6 +1,6 @@
 import type { Factorisation } from "./factorisation";
-import { type FittedRows, perRow } from "./per-row";
-import { copyIn, copyOut, heap, kernels, withWorkspace } from "./runtime";
+import { blocksOf, type FittedRows, perRow, visitFitted } from "./per-row";
+import { copyIn, copyOut, heap, kernels, withWorkspace } from "./core";
 import type { Schedule } from "./schedule";
 
 export interface ForecastRule {
@@ -66,5 +66,18 @@ export function centredOnMeans(factorisation: Factorisation): Factorisation {
     const address = copyIn(factorisation);
     wasm.centreOnMeans(address);
     return copyOut(address, factorisation.length);
+  });
+}
+
+/** The largest x'(X'WX)⁻¹x among the fitted rows, in the factorisation's units. */
+export function farthestReach(rows: FittedRows): number {
+  return withWorkspace((wasm) => {
+    const blocks = blocksOf(rows);
+    const whitener = wasm.createWhitener(copyIn(rows.factorisation));
+    let farthest = 0;
+    visitFitted(rows, blocks, () => {
+      farthest = Math.max(farthest, wasm.farthestRow(whitener, blocks.block));
+    });
+    return farthest;
   });
 }

@@ -1,4 +1,4 @@
-import type { Op } from "./runtime";
+import type { Op } from "./core";
 
 /** A column outside the workspace, which hands over its rows on request. */
 export interface Source {

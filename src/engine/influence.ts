@@ -33,7 +33,8 @@ function named<Value>(columns: Value[]): RowMeasures<Value> {
 
 export function measureRows(rows: FittedRows, changes: Changes): RowMeasures {
   return named(
-    perRow(rows, columnCount(rows, changes), (wasm, blocks) => {
+    perRow(rows, columnCount(rows, changes), (_, blocks) => {
+      const wasm = kernels();
       const whitener = wasm.createWhitener(copyIn(rows.factorisation));
       return (out, stride) =>
         wasm.measureInfluence(whitener, blocks.block, wasm.Changes[changes], out, stride);
@@ -58,18 +59,5 @@ export function measureRow(rows: FittedRows, row: number): RowMeasures<number> |
       measures = named(Array.from({ length }, (_, j) => heap()[((out + j * stride) >> 3) + i]));
     });
     return measures;
-  });
-}
-
-/** The largest x'(X'WX)⁻¹x among the fitted rows, in the factorisation's units. */
-export function farthestReach(rows: FittedRows): number {
-  return withWorkspace((wasm) => {
-    const blocks = blocksOf(rows);
-    const whitener = wasm.createWhitener(copyIn(rows.factorisation));
-    let farthest = 0;
-    visitFitted(rows, blocks, () => {
-      farthest = Math.max(farthest, wasm.farthestRow(whitener, blocks.block));
-    });
-    return farthest;
   });
 }

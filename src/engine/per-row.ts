@@ -3,7 +3,7 @@
 import { Blocks, type Tally } from "./blocks";
 import { type Factorisation, figuresOf } from "./factorisation";
 import { revisit } from "./revisit";
-import { copyIn, heap, type Kernels, kernels, withWorkspace } from "./runtime";
+import { copyIn, heap, type Kernels, kernels, withWorkspace } from "./core";
 import type { Schedule } from "./schedule";
 
 /** A fit's rows: a schedule that starts with its predictors and response, and its first pass. */

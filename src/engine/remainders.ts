@@ -1,6 +1,6 @@
 import { type Factorisation, figuresOf } from "./factorisation";
 import type { Node } from "./graph";
-import { copyIn, heapWords, kernels, reserve } from "./runtime";
+import { copyIn, heapWords, kernels, reserve } from "./core";
 
 /**
  * What the columns before it leave of column j of a factorisation, in the user's units and worked

@@ -3,7 +3,7 @@
 
 import { type Factorisation, figuresOf, perColumn, relationOf, startOf } from "./factorisation";
 import { loadingsOf } from "./loadings";
-import { kernels } from "./runtime";
+import { kernels } from "./core";
 
 /** A copy with another rank or residual sum of squares, and the sigma and errors that follow. */
 export function withErrorVariance(

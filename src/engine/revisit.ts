@@ -3,7 +3,7 @@
 
 import { FastolsError } from "../errors";
 import type { Blocks, Tally } from "./blocks";
-import { kernels } from "./runtime";
+import { kernels } from "./core";
 
 /** The first pass met none of these, so meeting one now means a change. */
 const SIGNS_OF_CHANGE = ["BAD_DATA", "BAD_WEIGHTS", "NOT_FINITE"];

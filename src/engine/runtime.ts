@@ -1,152 +1,38 @@
-import type * as Compiled from "../../build/kernels.js";
-import bytes from "../../build/kernels.wasm";
-import { FastolsError } from "../errors";
+// All the kernels: those of core.ts, and a second module on the same memory. A bundle that uses
+// anything declared here has both, so the code behind `ols` and `Fit` imports core.ts instead.
 
-type Exports = typeof Compiled;
+import type * as Compiled from "../../build/extra.js";
+import source from "../../build/extra.wasm";
+import * as core from "./core";
+import { type Linked, link } from "./link";
 
-/** Without bindings in between, every address, flag and enum crosses as a number. */
-export type Kernels = {
-  [Name in keyof Exports]: Exports[Name] extends (...args: infer Args) => unknown
-    ? (...args: { [I in keyof Args]: Args[I] extends boolean ? boolean : number }) => number
-    : Exports[Name];
-};
+export type { Method, Op, PerColumn } from "./core";
+export { copyIn, copyOut, heap, heapWords, keepCopy, reserve } from "./core";
 
-export type Op = keyof Exports["Op"];
-export type PerColumn = keyof Exports["PerColumn"];
-export type Method = keyof Exports["Method"];
+export type Kernels = core.Kernels & Linked<typeof Compiled>;
 
-/** A workspace that grew past this is dropped after its job, since WASM memory never shrinks. */
-const KEPT_BYTES = 128 * 2 ** 20;
-
-const SLAB_DOUBLES = 1024;
-
-let compiled: WebAssembly.Module | undefined;
-let instance: Kernels | undefined;
-let doubles = new Float64Array(0);
-let words = new Int32Array(0);
-let depth = 0;
-let slab = new ArrayBuffer(0);
-let slabUsed = 0;
-
-function outOfMemory(): never {
-  throw new FastolsError(
-    "TOO_LARGE",
-    "This needs more than the 2 GiB of working memory that there can be. Use fewer terms, levels or rows at a time.",
-  );
-}
-
-function instantiate(): Kernels {
-  try {
-    compiled ??= new WebAssembly.Module(bytes);
-  } catch (error) {
-    throw new FastolsError(
-      "UNSUPPORTED_RUNTIME",
-      `fastols needs WebAssembly with SIMD, which this runtime lacks or forbids (${error}).`,
-    );
-  }
-  const { exports } = new WebAssembly.Instance(compiled, { host: { outOfMemory } });
-  // An enum arrives as one global for each member, named as in "Op.Add".
-  const functions: [string, unknown][] = [];
-  const enums: Record<string, Record<string, number>> = {};
-  for (const [name, value] of Object.entries(exports)) {
-    const [group, member] = name.split(".");
-    if (member === undefined) functions.push([name, value]);
-    else {
-      enums[group] ??= {};
-      enums[group][member] = Number(value);
-    }
-  }
-  return Object.fromEntries([...functions, ...Object.entries(enums)]) as Kernels;
-}
+/** Each workspace gets its instance of the second module when it first needs one. */
+const completed = new WeakMap<core.Kernels, Kernels>();
 
 export function kernels(): Kernels {
-  instance ??= instantiate();
-  return instance;
-}
-
-/** The workspace as doubles. Any allocation, by any job, may detach the view: do not keep it. */
-export function heap(): Float64Array {
-  if (doubles.length === 0) doubles = new Float64Array(kernels().memory.buffer);
-  return doubles;
-}
-
-/** The workspace as 32-bit integers, on the same terms as `heap`. */
-export function heapWords(): Int32Array {
-  if (words.length === 0) words = new Int32Array(kernels().memory.buffer);
-  return words;
-}
-
-/** Allocates a number of bytes that may be too large even to pass to the kernels. */
-export function reserve(bytes: number): number {
-  return kernels().allocate(Math.min(bytes, 2 ** 31));
-}
-
-/** A copy of some doubles of the workspace. */
-export function copyOut(address: number, count: number): Float64Array {
-  return heap().slice(address >> 3, (address >> 3) + count);
-}
-
-/**
- * A copy for the library's own use. Small ones are cut from a shared slab, since a buffer of their
- * own would cost a tenth of a small fit.
- */
-export function keepCopy(address: number, count: number): Float64Array {
-  if (count > SLAB_DOUBLES / 4) return copyOut(address, count);
-  if (slabUsed + count > slab.byteLength / 8) {
-    slab = new ArrayBuffer(SLAB_DOUBLES * 8);
-    slabUsed = 0;
+  const base = core.kernels();
+  let all = completed.get(base);
+  if (all === undefined) {
+    // Unlike a spread of this many properties, `fromEntries` keeps them quick to look up.
+    const entries = [base, link<object>(source, base.memory)].flatMap(Object.entries);
+    all = Object.fromEntries(entries) as Kernels;
+    completed.set(base, all);
   }
-  const copy = new Float64Array(slab, slabUsed * 8, count);
-  const values = heap();
-  for (let i = 0; i < count; i++) copy[i] = values[(address >> 3) + i];
-  slabUsed += count;
-  return copy;
+  return all;
 }
 
-/** Puts a copy of some numbers in the workspace and returns its address. */
-export function copyIn(values: ArrayLike<number>): number {
-  const address = reserve(values.length * 8);
-  heap().set(values, address >> 3);
-  return address;
-}
-
-/** Runs a job and frees what it allocated, however it ends. Jobs may nest. */
+/** The core's `withWorkspace`, for a job that calls any kernel. */
 export function withWorkspace<Result>(job: (wasm: Kernels) => Result): Result {
-  const wasm = kernels();
-  const position = wasm.mark();
-  depth++;
-  try {
-    return job(wasm);
-  } finally {
-    wasm.release(position);
-    if (--depth === 0 && heap().byteLength > KEPT_BYTES) {
-      instance = undefined;
-      doubles = new Float64Array(0);
-      words = new Int32Array(0);
-    }
-  }
+  return core.withWorkspace(() => job(kernels()));
 }
 
-/**
- * A workspace for a job that waits between its stretches of work, which the shared stack cannot
- * do. The result runs one stretch. What that allocates stays until the job is garbage.
- */
+/** The core's `privateWorkspace`, likewise. */
 export function privateWorkspace(): <Result>(stretch: (wasm: Kernels) => Result) => Result {
-  const own = instantiate();
-  const use = (next: Kernels | undefined) => {
-    instance = next;
-    doubles = new Float64Array(0);
-    words = new Int32Array(0);
-  };
-  return (stretch) => {
-    const shared = instance;
-    use(own);
-    depth++;
-    try {
-      return stretch(own);
-    } finally {
-      depth--;
-      use(shared);
-    }
-  };
+  const run = core.privateWorkspace();
+  return (stretch) => run(() => stretch(kernels()));
 }

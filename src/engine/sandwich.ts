@@ -1,6 +1,6 @@
 import { type Factorisation, figuresOf } from "./factorisation";
 import { blocksOf, type FittedRows, visitFitted } from "./per-row";
-import { copyIn, copyOut, heap, type Kernels, withWorkspace } from "./runtime";
+import { copyIn, copyOut, heap, type Kernels, withWorkspace } from "./core";
 
 /** How scores are weighted and gathered. At most one of these is not zero. */
 export interface ScoreRule {

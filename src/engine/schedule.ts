@@ -1,5 +1,5 @@
 import type { Node, Selection } from "./graph";
-import { kernels } from "./runtime";
+import { kernels } from "./core";
 
 export interface Task {
   readonly node: Node;

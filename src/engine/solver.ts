@@ -1,7 +1,7 @@
 import { Blocks, type Tally } from "./blocks";
 import type { Factorisation } from "./factorisation";
 import { repeatPass } from "./revisit";
-import { keepCopy, kernels, type Method, withWorkspace } from "./runtime";
+import { keepCopy, kernels, type Method, withWorkspace } from "./core";
 import type { Schedule } from "./schedule";
 
 const SAMPLE_RUNS = 8;

@@ -1,6 +1,6 @@
 import { Blocks } from "./blocks";
 import type { Node, Selection } from "./graph";
-import { copyOut, withWorkspace } from "./runtime";
+import { copyOut, withWorkspace } from "./core";
 import { type Schedule, schedule } from "./schedule";
 
 /** The work that gives some nodes' values on every row, missing, faulty or not. */

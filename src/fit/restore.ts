@@ -1,5 +1,5 @@
 import { figuresOf, pack } from "../engine/factorisation";
-import { kernels, type Method } from "../engine/runtime";
+import { kernels, type Method } from "../engine/core";
 import { modelOf } from "../formula/model";
 import { FORMAT, type SavedFit, type SavedNumber, VERSION } from "./saved";
 import { disagreement, type SavedForm } from "./saved-checks";

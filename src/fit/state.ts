@@ -1,6 +1,6 @@
 // What stands behind a Fit, as plain records for the functions that take one.
 
-import { farthestReach } from "../engine/influence";
+import { farthestReach } from "../engine/forecast";
 import { FastolsError } from "../errors";
 import type { Design } from "../formula/design";
 import type { Learned } from "../formula/scope";

@@ -2,7 +2,7 @@
 
 import { numberIn } from "../data/number-text";
 import { constant, lookup, step } from "../engine/graph";
-import type { Op } from "../engine/runtime";
+import type { Op } from "../engine/core";
 import { nearestName } from "../suggest";
 import { polynomial, standardise } from "./bases";
 import type { Compiler } from "./compiler";

@@ -2,7 +2,7 @@
 // of X'WX and M is the meat in whitened coordinates. The classical meat is s² times the identity.
 
 import { perColumn, relationOf } from "../engine/factorisation";
-import { kernels } from "../engine/runtime";
+import { kernels } from "../engine/core";
 import { withRobustErrors } from "../engine/sandwich";
 import type { Key } from "../formula/design";
 import type { Solution } from "../solve/solution";

@@ -2,7 +2,7 @@ import type { Columns } from "../data/table";
 import { forecastRows } from "../engine/forecast";
 import { constant, type Node, step } from "../engine/graph";
 import { evaluateFit, type FittedRows } from "../engine/per-row";
-import type { Op } from "../engine/runtime";
+import type { Op } from "../engine/core";
 import type { Schedule } from "../engine/schedule";
 import { arrayNode, valuesOf } from "../engine/series";
 import { totals } from "../engine/survey";

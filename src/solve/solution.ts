@@ -6,7 +6,7 @@ import {
   firstOutOfRange,
 } from "../engine/factorisation";
 import type { Node } from "../engine/graph";
-import type { Method } from "../engine/runtime";
+import type { Method } from "../engine/core";
 import { type Schedule, schedule } from "../engine/schedule";
 import { leastSquares, seemsIllConditioned } from "../engine/solver";
 import { FastolsError } from "../errors";

@@ -2,7 +2,7 @@
 
 import { columnsOf } from "../../data/table";
 import { constant, lookup, step } from "../../engine/graph";
-import { farthestReach } from "../../engine/influence";
+import { farthestReach } from "../../engine/forecast";
 import { scoresInParts, solverInParts, tallyOf } from "../../engine/parts";
 import type { Method } from "../../engine/runtime";
 import { arrayNode, lagProducts } from "../../engine/series";
