@@ -32,16 +32,10 @@ export {
   setErrors,
   simulate,
 } from "./bulk/simulation";
-export {
-  addPart,
-  createPart,
-  exportSums,
-  momentsOf,
-  prepareMerge,
-  restartSums,
-  solveMerged,
-  sumsBytes,
-} from "./bulk/merge";
+export { addExactSums, mayStayRough } from "./bulk/exact-sums";
+export { addRoughSums, mergeParts, momentsOf, restartSums } from "./bulk/merge";
+export { solveSums } from "./bulk/solve-sums";
+export { createPart, exportSums, sumsBytes, valuesOf } from "./bulk/sums";
 export { record, recordNone } from "./bulk/results";
 export { createMoments, improveShifts } from "./moments";
 export { addCells, cellsBytes, cellsOf, setShifts, shiftsOf } from "./split-sums";

@@ -182,7 +182,7 @@ function solve<T>(solver: Solver): bool {
 }
 
 /** Corrects the coefficients by the solution of G step = X'Wr. */
-function refine<T>(solver: Solver): void {
+export function refine<T>(solver: Solver): void {
   const solution = solver.solution;
   const factor = solver.factor;
   const sums = solver.residualSums;

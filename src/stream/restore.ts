@@ -1,6 +1,6 @@
 import type { FitTable } from "../bulk/fit-table";
 import type { GroupKey } from "../bulk/grouping";
-import { areSound } from "../engine/bulk/sums";
+import { areSound, widenSums } from "../engine/bulk/sums";
 import type { Fit } from "../fit/fit";
 import { disagreement, openSaved, type SavedForm } from "../fit/saved-checks";
 import {
@@ -66,11 +66,16 @@ const FORM: SavedForm = {
   fields,
 };
 
-function groupFrom(saved: SavedAccumulator["groups"][number], keyCount: number): GroupState {
+function groupFrom(
+  saved: SavedAccumulator["groups"][number],
+  keyCount: number,
+  version: number,
+): GroupState {
   const { key, counts, columns, merges } = saved;
-  const sums = saved.sums
-    ? { values: Float64Array.from(saved.sums), width: columns.length + 1, merges }
-    : undefined;
+  const width = columns.length + 1;
+  const values =
+    saved.sums && (version === 1 ? widenSums(saved.sums, width) : Float64Array.from(saved.sums));
+  const sums = values ? { values, width, merges } : undefined;
   const agrees =
     (key === null ? 0 : [key].flat().length) === keyCount &&
     new Set(columns).size === columns.length &&
@@ -93,7 +98,7 @@ function accumulatorFrom<Result extends Fit | FitTable<GroupKey>>(
   const groups = new Map(
     saved.groups.map((group) => [
       groupId(group.key ?? undefined),
-      groupFrom(group, by?.length ?? 0),
+      groupFrom(group, by?.length ?? 0, saved.version),
     ]),
   );
   const variables = new Map(

@@ -5,7 +5,7 @@ import { checksumOf } from "../fit/saved";
 import type { RowCounts, SeenVariable, Specification, State } from "./state";
 
 export const FORMAT = "fastols-accumulator";
-export const VERSION = 1;
+export const VERSION = 2;
 
 /** An accumulator as plain JSON. Only `format` and `version` are meant to be read by other programs. */
 export interface SavedAccumulator {

@@ -6,12 +6,12 @@ import { copyIn, copyOut, type Kernels, kernels, withWorkspace } from "../runtim
 import type { Schedule } from "../schedule";
 import { createArrays, type FitArrays, type FitShape, ResultRun } from "./results";
 
-/** Extended moments of at least one row, as `assembly/bulk/merge.ts` lays them out. */
+/** The moments of at least one row, as `assembly/bulk/sums.ts` lays them out. */
 export interface Sums {
   readonly values: Float64Array;
   /** How many columns there are, the response included and the constant not. */
   readonly width: number;
-  /** How many merges have rounded them. */
+  /** How many merges rounded them to double-doubles, before they were saved in version 1. */
   readonly merges: number;
 }
 
@@ -25,18 +25,40 @@ function sumsLength(width: number): number {
   return kernels().sumsBytes(width) / 8;
 }
 
+/** Where the triangle's leading limbs start, and the place among them of column j's squares. */
+const triangleAt = (width: number) => 3 * width + 4;
+const diagonalAt = (j: number) => (j * (j + 3)) / 2;
+
 /** Whether saved numbers could be the sums of so many rows, and so are safe to give the kernels. */
 export function areSound({ values, width }: Sums, rows: number): boolean {
   if (values.length !== sumsLength(width) || values[0] !== rows || rows === 0) return false;
-  const scales = values.subarray(width + 2, 2 * width + 3);
-  const totalWeight = values[values.length - 2];
-  return scales.every((scale) => scale >= 0) && scales[width] > 0 && totalWeight > 0;
+  const scalesAndSquares = values.subarray(width + 2, triangleAt(width));
+  const totalWeight = values[triangleAt(width) + diagonalAt(width)];
+  return (
+    scalesAndSquares.every((each) => each >= 0) && scalesAndSquares[width] > 0 && totalWeight > 0
+  );
 }
 
-function takeSums(wasm: Kernels, moments: number, width: number, merges: number): Sums {
-  const address = wasm.allocate(wasm.sumsBytes(width));
-  wasm.exportSums(moments, address);
-  return { values: copyOut(address, sumsLength(width)), width, merges };
+/**
+ * Lays out sums whose shifts and scales are followed by a triangle of double-doubles. All their rows
+ * are rough. The result is empty if there are not the right number of values.
+ */
+export function widenSums(narrow: readonly number[], width: number): Float64Array {
+  const [start, entries] = [2 * width + 3, diagonalAt(width) + 1];
+  if (narrow.length !== start + 2 * entries) return new Float64Array(0);
+  const values = new Float64Array(sumsLength(width));
+  const plane = entries + (entries % 2);
+  values.set(narrow.slice(0, start));
+  for (let j = 0; j <= width; j++) values[start + j] = Math.abs(narrow[start + 2 * diagonalAt(j)]);
+  for (let i = 0; i < entries; i++) {
+    values[triangleAt(width) + i] = narrow[start + 2 * i];
+    values[triangleAt(width) + plane + i] = narrow[start + 2 * i + 1];
+  }
+  return values;
+}
+
+function takeSums(wasm: Kernels, sums: number, width: number, merges: number): Sums {
+  return { values: copyOut(wasm.valuesOf(sums), sumsLength(width)), width, merges };
 }
 
 /** The sums of each run of rows that ends at one of `ends`. A run with no selected row has none. */
@@ -52,40 +74,42 @@ export function sumRows(
     const moments = wasm.momentsOf(solver);
     const position = wasm.mark();
     return Array.from(ends, (end, run) => {
-      const pass = (keepsShifts: boolean) => {
+      const pass = (visit: () => void) =>
+        blocks.pass(visit, undefined, run > 0 ? ends[run - 1] : 0, end);
+      const sumRoughly = (keepsShifts: boolean) => {
         wasm.restartSums(solver, keepsShifts);
-        return blocks.pass(
-          () => wasm.feed(solver, blocks.block),
-          undefined,
-          run > 0 ? ends[run - 1] : 0,
-          end,
-        );
+        return pass(() => wasm.addRoughSums(solver, blocks.block));
       };
-      let tally = pass(false);
-      // Digits lost to a poor shift could never be won back.
-      if (tally.rows > 0 && wasm.improveShifts(moments)) tally = pass(true);
-      const sums = tally.rows > 0 ? takeSums(wasm, moments, width, 0) : undefined;
+      let tally = sumRoughly(false);
+      let sums: Sums | undefined;
+      if (tally.rows > 0) {
+        // Digits lost to a poor shift, or to the rounding of a nearly perfect fit, could never be won back.
+        if (wasm.improveShifts(moments)) tally = sumRoughly(true);
+        const isRough = wasm.mayStayRough(solver) !== 0;
+        const out = wasm.exportSums(moments, isRough);
+        if (!isRough) pass(() => wasm.addExactSums(out, moments, blocks.block));
+        sums = takeSums(wasm, out, width, 0);
+      }
       wasm.release(position);
       return { sums, tally };
     });
   });
 }
 
-function gather(wasm: Kernels, moments: number, parts: readonly Part[]): void {
-  const loaded = parts.map(({ sums, columns }) =>
+/** The wanted columns of one part, or of two together. */
+function gather(wasm: Kernels, parts: readonly Part[], intercept: boolean): number {
+  const [a, b = a] = parts.map(({ sums, columns }) =>
     wasm.createPart(copyIn(sums.values), sums.width, copyIn([...columns, sums.width])),
   );
-  wasm.prepareMerge(moments, loaded[0], loaded[loaded.length - 1]);
-  for (const part of loaded) wasm.addPart(moments, part);
+  return wasm.mergeParts(a, b, parts[0].columns.length, intercept);
 }
 
 /** The two parts must ask for the same columns. */
 export function mergeSums(a: Part, b: Part, intercept: boolean): Sums {
-  return withWorkspace((wasm) => {
-    const moments = wasm.createMoments(a.columns.length, intercept);
-    gather(wasm, moments, [a, b]);
-    return takeSums(wasm, moments, a.columns.length, a.sums.merges + b.sums.merges + 1);
-  });
+  const merges = a.sums.merges + b.sums.merges;
+  return withWorkspace((wasm) =>
+    takeSums(wasm, gather(wasm, [a, b], intercept), a.columns.length, merges),
+  );
 }
 
 /** Regresses the last of the wanted columns on the others. */
@@ -93,8 +117,7 @@ export function solveSums(part: Part, intercept: boolean): Factorisation {
   return withWorkspace((wasm) => {
     const width = part.columns.length;
     const solver = wasm.createSolver(width, intercept, wasm.Method.ExtendedCholesky);
-    gather(wasm, wasm.momentsOf(solver), [part]);
-    wasm.solveMerged(solver, part.sums.merges);
+    wasm.solveSums(solver, gather(wasm, [part], intercept), part.sums.merges);
     return copyOut(wasm.solutionOf(solver), wasm.solutionBytes(width + 1) / 8);
   });
 }
@@ -118,8 +141,7 @@ export function solveEach(
       const part = partAt(i);
       if (part === undefined) wasm.recordNone(run.address, 0, wasm.Status.Empty, 0);
       else {
-        gather(wasm, wasm.momentsOf(solver), [part]);
-        wasm.solveMerged(solver, part.sums.merges);
+        wasm.solveSums(solver, gather(wasm, [part], shape.intercept), part.sums.merges);
         wasm.record(run.address, 0, solver, 0);
       }
       run.drain(i, 1);
