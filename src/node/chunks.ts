@@ -16,6 +16,8 @@ export interface Selection {
   levels?: ReadonlyMap<string, readonly string[]>;
   /** The fields of JSON Lines to read as well, should they first come after its first rows. */
   latecomers?: "all" | readonly string[];
+  /** Whether one of `asText` that holds only dates is epoch milliseconds, and not ISO text. */
+  datesAsNumbers?: boolean;
   /** Whether `Chunk.rows` is needed. */
   keepRows?: boolean;
 }
@@ -41,6 +43,7 @@ export interface Chunk {
   /** The columns that are text only because the selection allows words in them. */
   mixed: ReadonlySet<string>;
   levels: Selection["levels"];
+  datesAsNumbers?: boolean | undefined;
   assumptions: Assumptions;
 }
 

@@ -78,13 +78,14 @@ export async function fitFileWith(
   const { weights, subset, by, vcov, method, signal, ...readOptions } = options;
   if (signal !== undefined && !(signal instanceof AbortSignal))
     throw badOption("signal", "an AbortSignal", signal);
-  const model = fileModelOf(formula, {
+  const checked = fileModelOf(formula, {
     weights,
     subset,
     vcov,
     method,
     ...(by !== undefined && { by }),
   });
+  const model = { ...checked, specification: { ...checked.specification, datesAsNumbers: true } };
   const sources = [source].flat();
   const settings = settingsFor(sources.flat(), readOptions);
   const job = run(

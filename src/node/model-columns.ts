@@ -1,12 +1,17 @@
 import { columnsUsed } from "../fit/columns";
 import type { FitState } from "../fit/state";
+import { quoteName } from "../formula/deparse";
 import { modelOf, sideOf } from "../formula/model";
 import type { Expression } from "../formula/syntax";
 import { childrenOf } from "../formula/walk";
 import type { Selection } from "./chunks";
 import { nameKey } from "./header";
 
-type ModelOptions = Parameters<typeof columnsUsed>[1];
+type ModelOptions = Parameters<typeof columnsUsed>[1] & {
+  /** The columns of groups and of time, which a dot leaves out. */
+  readonly by?: readonly string[];
+  readonly time?: string | undefined;
+};
 
 /** A formula takes these for constants where no column has the name. */
 const CONSTANTS = ["pi", "T", "F"];
@@ -29,18 +34,25 @@ function hasDot(formula: string): boolean {
 /** The columns of a file that a model needs, spelled as the model spells them. */
 export function selectForModel(
   formula: string,
-  options: ModelOptions,
+  { by = [], time, ...rows }: ModelOptions,
   header: readonly string[],
 ): Selection {
-  const exact = new Set(header);
-  const inexact = columnsUsed(formula, options, header).names.filter((name) => !exact.has(name));
+  const times = time === undefined ? [] : [time];
+  // A dot must not claim a key, or codes such as 007 would be read as numbers.
+  const reserved = [...by, ...times];
+  const respelt = reserved.filter((name) => !header.includes(name));
+  const others = header.filter((name) => !reserved.includes(name) && lacks(respelt, name));
+  const groups = by.map((name) => (lacks(header, name) ? name : quoteName(name)));
+  const options = { ...rows, keys: [...groups, ...(rows.keys ?? [])] };
+  const exact = new Set(others);
+  const inexact = columnsUsed(formula, options, others).names.filter((name) => !exact.has(name));
   const spellings = new Map(inexact.map((name) => [nameKey(name), name]));
   // Otherwise the dot in "price ~ ." would take the file's "Price" for a predictor.
-  const respelled = header.map((name) => spellings.get(nameKey(name)) ?? name);
+  const respelled = others.map((name) => spellings.get(nameKey(name)) ?? name);
   const { names, asText } = columnsUsed(formula, options, respelled);
   const isColumn = (name: string) => !(CONSTANTS.includes(name) && lacks(header, name));
   return {
-    names: names.filter(isColumn),
+    names: [...names.filter(isColumn), ...times],
     asText: asText.filter(isColumn),
     latecomers: hasDot(formula) ? "all" : names.filter((name) => !isColumn(name)),
   };

@@ -10,6 +10,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Papa from "papaparse";
 import { afterAll, describe, expect, it } from "vitest";
+import { ols } from "../../src/index.js";
 import { fastols, near } from "./run.js";
 
 const folder = mkdtempSync(join(tmpdir(), "fastols-"));
@@ -132,6 +133,12 @@ describe("a factor's column is read as it was when fitted", () => {
     save(data, `y ~ ${terms}`);
     const { fit } = json(`id,g\n${values.map((value) => `a,${value}\n`).join("")}`);
     expect(fit).toEqual(expected.map((value) => (value === null ? null : near(value)[0])));
+  });
+
+  it("dates whose levels are epoch milliseconds, as the library names them", () => {
+    const g = [30, 30, 31, 31].map((day) => Date.UTC(2024, 0, day));
+    writeFileSync(MODEL, JSON.stringify(ols("y ~ factor(g)", { g, y: [1, 3, 7, 9] })));
+    expect(json("g\n31/01/2024\n30/01/2024\n").fit).toEqual(near(8, 2));
   });
 
   it("NA as a level", () => {

@@ -46,6 +46,7 @@ const columns = {
   late: column((i) => (i < 9000 ? null : ["up", "down", "flat"][i % 3])),
   code: column((i) => (i === 19_000 ? "x" : i > 19_990 ? "2" : ["1.0", "1", "2"][i % 3])),
   firm: column((i) => (i % 101 === 0 ? null : `firm ${(i * 7) % (1 + (i >> 3))}`)),
+  day: column((i) => (i % 89 === 0 ? null : `${13 + (i % 4)}/01/2024`)),
   line: column((i) => 1 + 2 * x[i] + 1e-13 * normal()),
 };
 const path = save("all.csv", columns);
@@ -79,6 +80,7 @@ describe("a file fits as its table does", () => {
     ["log(y) ~ x + g", { weights: "w", vcov: { neweyWest: "auto" } }],
     ["y ~ x + g", { method: "qr" }],
     ["line ~ x", {}],
+    ["y ~ x + factor(day)", { subset: 'day >= "2024-01-14"', vcov: "HC1" }],
   ])("%s with %j", async (formula, options) => {
     expectSame(await fitFile(formula, path, options), ols(formula, table, options));
   });
@@ -98,6 +100,16 @@ describe("a file fits as its table does", () => {
     const expected = olsBy("y ~ scale(x)", table, { by: "step" });
     expect(fits.keys).toEqual(expected.keys);
     expectSame(fits, expected);
+  });
+
+  test.each([
+    ["CSV", path],
+    ["Parquet", new URL("../fixtures/files/snappy.parquet", import.meta.url)],
+  ])("with dates as keys, from %s", async (_, source) => {
+    const [formula, by, columns] = ["y ~ 1", "day", ["y", "day"]];
+    const { keys } = olsBy(formula, await readTable(source, { columns }), { by });
+    expect(keys[0]).toBeTypeOf("number");
+    expect((await fitFile(formula, source, { by })).keys).toEqual(keys);
   });
 
   test("with the exact reach and smearing after a second pass", async () => {

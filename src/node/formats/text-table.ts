@@ -56,7 +56,7 @@ export async function* textChunks(
   let { layout } = table;
   const first = new Header(layout, settings);
   const selection = select(first.names);
-  const { levels } = selection;
+  const { levels, datesAsNumbers } = selection;
   const mayGrow = "chunks" in table;
   let { chosen, mixed } = mayGrow
     ? chooseSoFar(layout, selection, settings)
@@ -98,7 +98,19 @@ export async function* textChunks(
       kinds.set(name, reader.kind);
       habits.set(name, reader.habits);
     }
-    yield { columns, kinds, habits, header, rows, lines, place, mixed, levels, assumptions };
+    yield {
+      columns,
+      kinds,
+      habits,
+      header,
+      rows,
+      lines,
+      place,
+      mixed,
+      levels,
+      datesAsNumbers,
+      assumptions,
+    };
   }
   // Only now is it certain that a field never comes.
   if (mayGrow) new Header(layout, settings).choose(selection);

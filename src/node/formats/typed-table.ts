@@ -46,6 +46,8 @@ export async function* typedChunks(
   const { levels, keepRows } = selection;
   const { chosen, mixed } = finder.choose(selection);
   const kinds = new Map<string, Kind | undefined>();
+  for (const each of selection.datesAsNumbers ? chosen : [])
+    if (fields[each.position].kind === "date" && mixed.delete(each.name)) each.asLabels = false;
   const wanted = chosen.map(({ name, position, asLabels }) => {
     const { kind } = fields[position];
     if (!kind) throw nestedError(name, settings);

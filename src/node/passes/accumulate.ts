@@ -11,6 +11,11 @@ import { type Input, pass } from "./pass";
 
 export type AnyAccumulator = Accumulator<Fit | FitTable<GroupKey>>;
 
+export interface FileSpecification extends Specification {
+  /** Levels and keys that are dates are then as `readTable` gives them. */
+  readonly datesAsNumbers?: boolean;
+}
+
 /** The columns that a model needs. */
 export function selectionFor({
   formula,
@@ -18,8 +23,12 @@ export function selectionFor({
   subset,
   by = [],
   keys = [],
-}: Specification): (header: readonly string[]) => Selection {
-  return (header) => selectForModel(formula, { weights, subset, keys: [...by, ...keys] }, header);
+  datesAsNumbers = false,
+}: FileSpecification): (header: readonly string[]) => Selection {
+  return (header) => ({
+    ...selectForModel(formula, { weights, subset, keys, by }, header),
+    datesAsNumbers,
+  });
 }
 
 /** Text that changes when a file does, or undefined for a stream or a pipe. */

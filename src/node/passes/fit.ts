@@ -9,15 +9,14 @@ import { badOption, choiceOf } from "../../options";
 import { METHOD_CHOICES, type MethodChoice } from "../../solve/solution";
 import { specificationOf } from "../../stream/accumulator";
 import { fitStateOf } from "../../stream/finish";
-import type { Specification } from "../../stream/state";
-import { accumulateInput } from "./accumulate";
+import { accumulateInput, type FileSpecification } from "./accumulate";
 import { firstLesson, learnConstants } from "./constants";
 import type { Input } from "./pass";
 import { fileChanged, solveAgain, withCovariance } from "./revisit";
 
 /** A checked formula and options. */
 export interface FileModel {
-  readonly specification: Specification;
+  readonly specification: FileSpecification;
   readonly vcov: VcovChoice;
   readonly method: MethodChoice;
 }

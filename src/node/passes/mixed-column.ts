@@ -24,7 +24,10 @@ export class MixedColumn {
   constructor(
     private readonly place: Place,
     public used: Reading | undefined,
-  ) {}
+    datesAsNumbers = false,
+  ) {
+    if (datesAsNumbers) this.pure.push("date");
+  }
 
   /** The reading that the labels so far call for. */
   get found(): Reading | undefined {

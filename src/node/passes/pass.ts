@@ -26,7 +26,7 @@ export interface Input {
 }
 
 /** A chunk less its text, which would outweigh its columns. */
-type Piece = Pick<Chunk, "columns" | "lines" | "mixed" | "assumptions" | "place">;
+type Piece = Omit<Chunk, "rows">;
 
 /** Puts the file and line in place of each row of a batch that a message names. */
 function located(error: unknown, pieces: readonly Piece[]): unknown {
@@ -45,9 +45,9 @@ function located(error: unknown, pieces: readonly Piece[]): unknown {
 async function* batchesOf(input: Input): AsyncGenerator<Piece[]> {
   let pieces: Piece[] = [];
   let rows = 0;
-  for await (const { columns, lines, mixed, assumptions, place } of input.chunks()) {
-    pieces.push({ columns, lines, mixed, assumptions, place });
-    rows += lines.length;
+  for await (const { rows: _, ...piece } of input.chunks()) {
+    pieces.push(piece);
+    rows += piece.lines.length;
     if (rows < BATCH_ROWS) continue;
     yield pieces;
     pieces = [];
@@ -63,7 +63,8 @@ function tableOf(pieces: Piece[], input: Input, mixed: Map<string, MixedColumn>)
     table[name] = join(pieces.map(({ columns, lines }) => columns.get(name) ?? gaps(lines.length)));
     if (!last.mixed.has(name)) continue;
     const place = { name, settings: input.settings };
-    const column = mixed.get(name) ?? new MixedColumn(place, input.readings.get(name));
+    const column =
+      mixed.get(name) ?? new MixedColumn(place, input.readings.get(name), last.datesAsNumbers);
     mixed.set(name, column);
     const lines = pieces.flatMap(({ lines }) => lines);
     table[name] = column.read(table[name] as (string | null)[], lines, last.assumptions);

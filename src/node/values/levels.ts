@@ -1,7 +1,8 @@
 // Reading a column of new rows as a fit's levels, whatever those rows alone would suggest.
 
-import { labelOf } from "../../formula/values";
+import { type Literal, labelOf } from "../../formula/values";
 import { type Column, clean, MISSING_MARKERS, type Place } from "./cells";
+import { isDate } from "./dates";
 import { settleMixed } from "./mixed";
 import type { Assumptions } from "./numbers";
 
@@ -28,7 +29,12 @@ export function settleLevels(
   for (const level of levels) known.set(level, level);
   const others = labels.map((label) => (known.has(label) ? null : label));
   const values = settleMixed(others, lines, place, assumptions);
+  const levelOf = (value: Literal) => {
+    // Outside the command line, a fit names a date's level by its epoch milliseconds.
+    const isIso = typeof value === "string" && !known.has(value) && isDate(value);
+    return (isIso && known.get(String(Date.parse(value)))) || labelOf(value);
+  };
   return labels.map((label, i) =>
-    label === null ? null : (known.get(label) ?? labelOf(values[i] ?? label)),
+    label === null ? null : (known.get(label) ?? levelOf(values[i] ?? label)),
   );
 }

@@ -21,7 +21,7 @@ export function isValueOf(kind: Kind, text: string, units?: readonly string[]): 
  * Settles a whole column in which words and numbers may mix, as under `factor()`. Numbers alone
  * stay numbers, so that their levels sort by size. Among words they stay text, in the spelling
  * that `numeric()` reads. Dates become ISO text, which names a level well and compares in order.
- * For a part of a column, `whole` says how all of it is read.
+ * For a part of a column, `whole` says how all of it is read, and dates that it calls pure are numbers.
  */
 export function settleMixed(
   labels: (string | null)[],
@@ -50,7 +50,7 @@ export function settleMixed(
 
   const isPure = whole?.isPure ?? texts.length === counts.size;
   if (kind === "boolean") return isPure ? (converted as (boolean | null)[]) : labels;
-  if (kind === "number" && isPure) {
+  if (kind === "number" ? isPure : whole?.isPure) {
     return Float64Array.from(converted, (value) => (value as number | null) ?? Number.NaN);
   }
   const spell = kind === "date" ? isoText : String;
