@@ -1,11 +1,46 @@
-import type { FitTable } from "../bulk/fit-table";
+import { FitTable } from "../bulk/fit-table";
 import type { GroupKey } from "../bulk/grouping";
+import { sizeOf } from "../node/bytes";
+import type { Chunk } from "../node/chunks";
+import { fileModelOf } from "../node/passes/fit";
 import { createPool } from "../node/pool/pool";
+import { type Begun, cannotStream, withBegunInput } from "./fit-any-size";
 import type { Files } from "./input";
-import { type KeyedTable, readKeyed } from "./keys";
+import { dateFinder, type KeyedTable } from "./keys";
 import { bulkVcov, type ModelFlags } from "./model";
 import { withProgress } from "./progress";
 import { type OutputFlags, warnOfStatuses, writeFits } from "./results";
+
+/** Each batch of rows costs a merge for each of its groups, so more are far quicker in memory. */
+const MOST_GROUPS_STREAMED = 1000;
+/** Past this, memory matters more than that. */
+const MOST_BYTES_LOADED = 2 ** 30;
+
+function groupCount(head: readonly Chunk[], by: readonly string[]): number {
+  const keys = new Set<string>();
+  for (const { columns, lines } of head)
+    for (const i of lines.keys()) keys.add(by.map((name) => columns.get(name)?.[i]).join("\n"));
+  return keys.size;
+}
+
+/** Only what can be read again is streamed, so that it can still be loaded if the sums fall short. */
+async function isWorthStreaming(input: Begun, file: Files, by: readonly string[]) {
+  if (input.isSmall || !input.isRepeatable) return false;
+  let bytes = 0;
+  for (const path of file) bytes += (await sizeOf(path)) ?? 0;
+  return bytes > MOST_BYTES_LOADED || groupCount(input.head, by) <= MOST_GROUPS_STREAMED;
+}
+
+/** Undefined if the model needs the rows themselves, for its lags or for its accuracy. */
+async function streamGroups(input: Begun): Promise<FitTable<GroupKey> | undefined> {
+  try {
+    const fits = (await input.stream()) as FitTable<GroupKey>;
+    return fits.status.includes("ill-conditioned") ? undefined : fits;
+  } catch (error) {
+    if (cannotStream(error)) return undefined;
+    throw error;
+  }
+}
 
 /** `fit --by`. */
 export async function fitByGroup(
@@ -15,15 +50,25 @@ export async function fitByGroup(
   flags: ModelFlags,
   output: OutputFlags,
   threads: number | undefined,
+  inMemory = false,
 ): Promise<void> {
-  const { method: _, vcov, ...rows } = flags;
-  const options = { by, weights: rows.weights, subset: rows.subset, vcov: bulkVcov(vcov) };
-  const { table, spell } = await readKeyed(file, formula, rows, by);
-  const fits = await withProgress(
-    "Fitting",
-    (onProgress) => createPool({ threads }).olsBy(formula, table, { ...options, onProgress }),
-    { blocks: true },
-  );
+  const { method: _, vcov, weights, subset, ...inputFlags } = flags;
+  const options = { by, weights, subset, vcov: bulkVcov(vcov) };
+  const { watch, spell } = dateFinder(by);
+  const model = fileModelOf(formula, options);
+  const read = await withBegunInput(file, inputFlags, model, threads, async (input) => {
+    input.head.forEach(watch);
+    const streams = !inMemory && (await isWorthStreaming(input, file, by));
+    return (streams && (await streamGroups(input))) || input.load(watch);
+  });
+  const fits =
+    read instanceof FitTable
+      ? read
+      : await withProgress(
+          "Fitting",
+          (onProgress) => createPool({ threads }).olsBy(formula, read, { ...options, onProgress }),
+          { blocks: true },
+        );
   await writeGroups(fits, by, output, spell);
 }
 

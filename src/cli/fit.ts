@@ -81,7 +81,7 @@ export function addFitCommand(program: Command): void {
 async function runFit(file: Files, formula: string, flags: Flags): Promise<void> {
   const { json, format: _, level, save, by, output, inMemory, threads, ...model } = flags;
   for (const target of [save, output]) if (target !== undefined) checkTarget(target, file);
-  if (by) return fitByGroup(file, formula, by, model, { json, level, output }, threads);
+  if (by) return fitByGroup(file, formula, by, model, { json, level, output }, threads, inMemory);
   const fit = await (inMemory
     ? fitInput(file, formula, model)
     : fitAnySize(file, formula, model, threads));

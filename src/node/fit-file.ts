@@ -11,7 +11,7 @@ import { type FileModel, fileModelOf, fitInPasses } from "./passes/fit";
 import type { Input } from "./passes/pass";
 
 export interface FitFileOptions extends AccumulatorOptions, Omit<ReadOptions, "columns"> {
-  /** Any but `"classical"` reads the file again. Clusters are given by name. */
+  /** Any but `"classical"` reads the file again. Clusters are given by name. With `by`, up to `"HC3"`. */
   readonly vcov?: Vcov | undefined;
   /** `"qr"` reads the file again. */
   readonly method?: MethodChoice | undefined;

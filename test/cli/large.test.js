@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
-import { ols } from "../../src/index";
+import { afterAll, describe, expect, test } from "vitest";
+import { ols, olsBy } from "../../src/index";
 import { seeded } from "../support/random";
 import { fastols, near } from "./run";
 
@@ -58,4 +58,27 @@ test.each([
 
 test("--in-memory loads a large file whole", () => {
   expectFit(fastols(["fit", path, "y ~ lag(x)", "--in-memory", "--json"]), "y ~ lag(x)");
+});
+
+describe("fit --by on a large file", () => {
+  const day = x.map((_, i) => `2024-01-${13 + (i % 3)}`);
+  const line = x.map((value, i) => 1 + value / 3 + 1e-13 * y[i]);
+  const grouped = join(folder, "grouped.csv");
+  const rows = y.map((value, i) => `${value},${x[i]},${day[i]},${line[i]}\n`);
+  writeFileSync(grouped, `y,x,day,line\n${rows.join("")}`);
+
+  test.each([
+    ["is streamed, with a second pass for robust errors", "y ~ x"],
+    ["is loaded for its lags", "y ~ lag(x)"],
+    ["is loaded if the sums leave a group's accuracy in doubt", "line ~ x"],
+  ])("%s", (_, formula) => {
+    const { stdout } = fastols(["fit", grouped, formula, "--by", "day", "--vcov", "HC3", "--json"]);
+    const expected = olsBy(formula, { x, y, day, line }, { by: "day", vcov: "HC3" });
+    expect(JSON.parse(stdout)).toMatchObject({
+      keys: expected.keys,
+      status: ["ok", "ok", "ok"],
+      coefficients: near(...expected.coefficients),
+      standardErrors: near(...expected.standardErrors),
+    });
+  });
 });

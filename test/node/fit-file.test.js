@@ -95,6 +95,28 @@ describe("a file fits as its table does", () => {
     );
   });
 
+  test.each([
+    ["y ~ x + time", { by: "step", vcov: "HC0" }],
+    ["y ~ poly(x, 2) + g + offset(step)", { by: "late", weights: "w", vcov: "HC1" }],
+    ["y ~ x + I(2 * x) + time + 0", { by: ["late", "g"], subset: "x > -1", vcov: "HC2" }],
+    ["y ~ x + g", { by: "firm", vcov: "HC3" }],
+    ["y ~ x + g", { by: "firm", weights: "w", vcov: "HC1" }],
+    ["y ~ x + I(time == 1700000001000)", { by: "g", vcov: "HC3" }],
+    ["step ~ x", { by: "step", vcov: "HC3" }],
+  ])("%s by group, with %j", async (formula, options) => {
+    const fits = await fitFile(formula, path, options);
+    const expected = olsBy(formula, table, options);
+    for (const field of ["keys", "terms", "status", "nObs", "dfTest"])
+      expect(fits[field]).toEqual(expected[field]);
+    const differing = [...expected.standardErrors.keys()].filter((at) => {
+      const [actual, error] = [fits.standardErrors[at], expected.standardErrors[at]];
+      return !Object.is(actual, error) && !(Math.abs(actual / error - 1) < 1e-10);
+    });
+    expect(differing.map((at) => [fits.standardErrors[at], expected.standardErrors[at]])).toEqual(
+      [],
+    );
+  });
+
   test("by group", async () => {
     const fits = await fitFile("y ~ scale(x)", path, { by: "step" });
     const expected = olsBy("y ~ scale(x)", table, { by: "step" });
@@ -157,7 +179,7 @@ describe("fitFile refuses", () => {
     ["y ~ x", { weights: "1700012000000 - time" }, /all\.csv, line 12003/],
     ["y ~ x", { wieghts: "w" }, /"weights"/],
     ["y ~ x", { columns: ["y"] }, /no option "columns"/],
-    ["y ~ x", { by: "g", vcov: "HC1" }, /olsBy/],
+    ["y ~ x", { by: "g", vcov: { cluster: "firm" } }, /"HC3"/],
     ["y ~ x", { signal: true }, /AbortSignal/],
     ["y ~ x", null, /must be an object/],
   ])("%s with %j", async (formula, options, message) => {

@@ -2,6 +2,7 @@
 
 import type { FitTable } from "../../bulk/fit-table";
 import type { GroupKey } from "../../bulk/grouping";
+import { errorKindOf } from "../../bulk/jobs";
 import { FastolsError } from "../../errors";
 import { Fit } from "../../fit/fit";
 import { readVcov, type VcovChoice } from "../../inference/robust";
@@ -11,6 +12,7 @@ import { specificationOf } from "../../stream/accumulator";
 import { fitStateOf } from "../../stream/finish";
 import { accumulateInput, type FileSpecification } from "./accumulate";
 import { firstLesson, learnConstants } from "./constants";
+import { robustGroups } from "./groups";
 import type { Input } from "./pass";
 import { fileChanged, solveAgain, withCovariance } from "./revisit";
 
@@ -29,11 +31,13 @@ export function fileModelOf(
   const specification = specificationOf(formula, rows);
   const vcov = readVcov(given);
   const method = choiceOf("method", named, METHOD_CHOICES);
-  if (specification.by && (vcov.kind !== "classical" || method === "qr")) {
-    throw new FastolsError(
-      "BAD_OPTION",
-      "Groups in a file are fitted from their sums, which allow neither robust errors nor QR. Use olsBy on readTable.",
-    );
+  if (specification.by) {
+    errorKindOf(given);
+    if (method === "qr")
+      throw new FastolsError(
+        "BAD_OPTION",
+        "Groups are fitted by Cholesky, as in olsBy. Leave out method.",
+      );
   }
   if (vcov.kind !== "cluster") return { specification, vcov, method };
   const keys = vcov.keys.map((key) => {
@@ -69,7 +73,8 @@ export async function fitInPasses(
   };
   try {
     const sums = await accumulate(specification, input, await learnConstants(specification, input));
-    if (specification.by) return sums.fit();
+    if (specification.by)
+      return vcov.kind === "classical" ? sums.fit() : await robustGroups(sums, input, vcov);
     const fit = { state: fitStateOf(specification, sums.contents.state), input };
     const keys = specification.keys ?? [];
     const isDoubtful = input.isRepeatable && !fit.state.solution.figures.assured;

@@ -11,7 +11,7 @@ import { FastolsError } from "../../errors";
 import type { FitState } from "../../fit/state";
 import { bindKey, buildDesign, type Design } from "../../formula/design";
 import { sideOf } from "../../formula/model";
-import { Scope } from "../../formula/scope";
+import { type Grouping, Scope } from "../../formula/scope";
 import type { Variable } from "../../formula/syntax";
 import { classical } from "../../inference/covariance";
 import { logarithmOf, smearingFactor } from "../../inference/predict";
@@ -44,13 +44,14 @@ export function fileChanged({ settings }: Input): FastolsError {
 }
 
 /** The fit's design on some of its rows. `codes` numbers each key's labels across all the parts. */
-function designOn(
+export function designOn(
   { state: { request, learned }, keys }: FileFit,
   table: FileTable,
   codes: readonly Map<string, number>[],
+  grouping?: Grouping,
 ): Design {
   const { formula, model, weights, subset } = request;
-  const scope = new Scope(columnsOf(table), learned);
+  const scope = new Scope(columnsOf(table), learned, grouping);
   const side = (text: string) => sideOf(text, (name) => name in table);
   const keySides = keys.map(side);
   const design = buildDesign(model, scope, {
