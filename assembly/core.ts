@@ -33,3 +33,12 @@ export { addScores, blindCount, blindRows, createSandwich, takeMeat } from "./sa
 export { applyRelations, createWhitener } from "./whitening";
 export { lagProducts } from "./series";
 export { robustErrors, settleVariance } from "./standard-errors";
+export { createKeyIndex, indexKeys, keyCount, keysOf } from "./keys";
+export {
+  addLevelSums,
+  countComponents,
+  createAbsorber,
+  findLevels,
+  levelWeights,
+  solveEffects,
+} from "./absorb";

@@ -1,7 +1,6 @@
 // All kernels but those of core.ts. They are a module of their own, on the same memory.
 
 export { Changes, Measure, measureInfluence } from "./influence";
-export { createKeyIndex, indexKeys, keyCount, keysOf } from "./keys";
 export { interpolate, localLine, robustnessWeights } from "./lowess";
 export { loadingsOn } from "./loadings";
 export { addDifferences, orthonormalRows } from "./differences";

@@ -6,6 +6,7 @@
 
 import { add, both, mul, sub, total } from "./lanes";
 import { get, set } from "./memory";
+import { isComplete } from "./screening";
 
 export enum Op {
   Add,
@@ -139,10 +140,17 @@ function marked(result: f64, a: f64, b: f64): f64 {
   return isNaN(a) || isNaN(b) ? NaN : Infinity;
 }
 
+/** Adding 2^52 leaves a whole number in the low bits, with none of the checks of a conversion. */
+@inline
+function lookUp(table: usize, index: f64): f64 {
+  const bits = reinterpret<u64>(index + 4503599627370496.0);
+  return bits >> 32 == 0x43300000 ? get<f64>(table, <i32>bits) : index;
+}
+
 /** As in R, one false operand decides `&` and one true one `|`, whatever the other is. */
 @inline
 function logic(op: Op, a: f64, b: usize, c: usize, i: i32): f64 {
-  if (op == Op.Lookup) return isFinite(a) ? get<f64>(b, <i32>a) : a;
+  if (op == Op.Lookup) return lookUp(b, a);
   if (op == Op.IfElse) return isFinite(a) ? get<f64>(a != 0 ? b : c, i) : a;
   if (op == Op.IsMissing) return isNaN(a) ? 1 : 0;
   if (op == Op.IsFinite) return isFinite(a) ? 1 : 0;
@@ -182,6 +190,10 @@ export function apply(op: Op, out: usize, a: usize, b: usize, c: usize, n: i32):
           ? applyPairs(Op.Equal, out, a, b, n)
           : applyPairs(op, out, a, b, n);
     if (isFinite(poison)) return true;
+  }
+  if (op == Op.Lookup) {
+    for (let i = 0; i < n; i++) set<f64>(out, i, lookUp(b, get<f64>(a, i)));
+    if (isComplete(out, n)) return true;
   }
   let isClean = true;
   for (let i = 0; i < n; i++) {

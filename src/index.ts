@@ -125,6 +125,8 @@ export type { Lowess, LowessPrediction } from "./estimators/lowess-fit";
 export { type IvOptions, iv } from "./estimators/iv";
 export type { FirstStageTest, IvFit } from "./estimators/iv-fit";
 export { restoreFit } from "./estimators/restore";
+export type { AbsorbOption } from "./fit/absorbed";
+export type { AbsorbedEffect, AbsorbedFit } from "./fit/absorbed-fit";
 export type { Fit, LevelOptions } from "./fit/fit";
 export type { SummaryOptions } from "./fit/fit";
 export { type OlsData, type OlsOptions, ols } from "./fit/ols";

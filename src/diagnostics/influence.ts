@@ -56,6 +56,8 @@ export function refitWithout({ design }: Solved, rows: readonly number[]): Solut
 
 /** Replaces what depends on the fit without a dominant row, such as a code for a missing value. */
 function remeasure(solved: Solved, measures: RowMeasures, row: number): void {
+  // Absorbed effects would have to be solved again, so there the closed form stands.
+  if (solved.reach) return;
   const { solution } = solved;
   const without = refitWithout(solved, [row]);
   if (without === undefined) return;

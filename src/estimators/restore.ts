@@ -1,3 +1,4 @@
+import { ABSORB } from "../fit/absorbed-fit";
 import type { EstimatorKind } from "../fit/estimator";
 import { Fit } from "../fit/fit";
 import { FIT_FORM, savedState } from "../fit/restore";
@@ -7,11 +8,15 @@ import { readEstimator, type SavedEstimator } from "../fit/saved-estimator";
 import { having, isFigure, isText, listOf, recordOf, type Test } from "../fit/saved-shape";
 import type { FitState } from "../fit/state";
 import { estimateCovariance } from "../inference/robust";
+import { isAbsorbedDetails } from "./absorbed-shape";
 import { IV, isIvDetails } from "./iv-fit";
 
 /** Each estimator, with the test of its saved details. */
 function kinds(): [EstimatorKind, (details: unknown, state: FitState) => boolean][] {
-  return [[IV, isIvDetails]];
+  return [
+    [ABSORB, isAbsorbedDetails],
+    [IV, isIvDetails],
+  ];
 }
 
 function isSavedEstimator(): Test {
@@ -30,9 +35,9 @@ function isSavedEstimator(): Test {
 }
 
 function fitFrom(saved: SavedFit): Fit {
-  const state = savedState(saved);
-  if (saved.version === 1) return new Fit(state);
+  if (saved.version === 1) return new Fit(savedState(saved, false));
   const estimator = readEstimator(saved.estimator as object) as SavedEstimator;
+  const state = savedState(saved, estimator.kind === ABSORB.kind);
   const [kind, isDetails] = kinds().find(([{ kind }]) => kind === estimator.kind) ?? [];
   if (!(kind && isSavedEstimator()(estimator) && isDetails?.(estimator.details, state)))
     throw disagreement(FIT_FORM);

@@ -8,6 +8,8 @@ import type { Design } from "../formula/design";
 import { estimateCovariance, readVcov, type Vcov } from "../inference/robust";
 import { badOption, checkKeys, choiceOf } from "../options";
 import { METHOD_CHOICES, type MethodChoice, type Solution, solve } from "../solve/solution";
+import { type AbsorbOption, fitAbsorbed, readAbsorb } from "./absorbed";
+import type { AbsorbedFit } from "./absorbed-fit";
 import { Fit } from "./fit";
 import { bindRequest, type RowOptions } from "./request";
 import { newState } from "./state";
@@ -15,6 +17,8 @@ import { newState } from "./state";
 export interface OlsOptions extends RowOptions {
   /** The covariance behind errors, tests and intervals; `"classical"` unless set. */
   readonly vcov?: Vcov | undefined;
+  /** Fixed effects: one column or several, whose levels each get an intercept that is not a term. */
+  readonly absorb?: AbsorbOption | undefined;
   readonly method?: MethodChoice | undefined;
 }
 
@@ -27,23 +31,29 @@ export interface OlsData {
   readonly intercept?: boolean | undefined;
 }
 
-const OPTIONS = ["weights", "subset", "vcov", "method"];
+const OPTIONS = ["weights", "subset", "vcov", "absorb", "method"];
 const DATA_KEYS = ["y", "x", "intercept"];
 
-/** A checked request, which lacks only its solution. */
-export interface FitJob {
-  readonly design: Design;
-  readonly method: MethodChoice;
-  finish(solution: Solution): Fit;
-}
+/** A checked request that lacks only its solution, or a fit that took more than one. */
+export type FitJob =
+  | { readonly design: Design; readonly method: MethodChoice; finish(solution: Solution): Fit }
+  | { readonly fit: Fit };
 
 function prepareFormula(formula: string, columns: Columns, options: OlsOptions): FitJob {
   checkKeys(options, OPTIONS);
   const method = choiceOf("method", options.method, METHOD_CHOICES);
   const vcov = readVcov(options.vcov);
-  const { request, design } = bindRequest(formula, columns, options, {
-    keys: vcov.kind === "cluster" ? vcov.keys : undefined,
-  });
+  const keys = vcov.kind === "cluster" ? vcov.keys : undefined;
+  if (options.absorb !== undefined) {
+    const effects = readAbsorb(options.absorb, () => columns.rowCount());
+    const { request, design } = bindRequest(formula, columns, options, {
+      keys,
+      moreKeys: effects.map((effect) => ["absorb", effect]),
+      reserved: new Set(effects),
+    });
+    return { fit: fitAbsorbed(request, design, effects.length, method, vcov) };
+  }
+  const { request, design } = bindRequest(formula, columns, options, { keys });
   const finish = (solution: Solution) => {
     const covariance = estimateCovariance({ design, solution }, vcov, design.keys);
     return new Fit(newState(request, design, solution, covariance));
@@ -77,6 +87,19 @@ function prepareData(data: OlsData, options: OlsOptions): FitJob {
 }
 
 /**
+ * Fits a linear model with fixed effects, as if each level of the absorbed columns had an indicator.
+ *
+ * Reference: Wooldridge, Introductory Econometrics, section 14.1.
+ *
+ * @example
+ * ols("invest ~ value", firms, { absorb: ["firm", "year"], vcov: { cluster: "firm" } }).effects();
+ */
+export function ols(
+  formula: string,
+  data: Table,
+  options: OlsOptions & { readonly absorb: AbsorbOption },
+): AbsorbedFit;
+/**
  * Fits a linear model by least squares. Rows with a missing value are dropped and counted.
  *
  * @param formula As in R, such as `"log(price) ~ log(height * width) + signed"`.
@@ -93,8 +116,8 @@ export function ols(formula: string, data: Table, options?: OlsOptions): Fit;
  */
 export function ols(data: OlsData, options?: OlsOptions): Fit;
 export function ols(first: string | OlsData, second?: Table | OlsOptions, third?: OlsOptions): Fit {
-  const { design, method, finish } = prepareOls(first, second, third);
-  return finish(solve(design, method));
+  const job = prepareOls(first, second, third);
+  return "fit" in job ? job.fit : job.finish(solve(job.design, job.method));
 }
 
 export function prepareOls(

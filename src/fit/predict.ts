@@ -14,7 +14,7 @@ import {
 import { checkKeys, choiceOf, levelOf } from "../options";
 import { fittedRows } from "../solve/rows";
 import { planRows } from "../solve/solution";
-import { type FitState, farthestOf, smearingOf, withRows } from "./state";
+import { type FitState, farthestOf, type StateWithRows, smearingOf, withRows } from "./state";
 
 /** Values are matched by position, so one too many, such as a 1 for the intercept, shifts them all. */
 function checkWidth({ frame }: Design, names: readonly string[]): void {
@@ -27,31 +27,50 @@ function checkWidth({ frame }: Design, names: readonly string[]): void {
   );
 }
 
-function rowsToPredict(state: FitState, rows: unknown, weights: unknown) {
+/** `design` is that of the new rows, if there are any. */
+export type Predictor = (
+  state: FitState,
+  design: Design | undefined,
+  settings: { ofNewCase: boolean; wantsInterval: boolean; level: number; farthest: number },
+) => Prediction;
+
+const predictPlainly: Predictor = (state, design, settings) => {
+  const fitted = state as StateWithRows;
+  const { offset } = design ?? fitted.design;
+  const extra = offset && [offset];
+  const rows = design ? planRows(design, extra) : fittedRows(fitted, extra);
+  return predictRows(state, rows, { ...settings, hasOffset: offset !== undefined });
+};
+
+function bindRows(state: FitState, rows: unknown, weights: unknown): Design | undefined {
   if (rows === undefined) {
-    const solved = withRows(state, "predict() with no rows");
-    if (weights !== undefined)
-      throw new FastolsError(
-        "BAD_OPTION",
-        "The fitted rows have their own weights. Pass rows to give others.",
-      );
-    const { offset } = solved.design;
-    return { rows: fittedRows(solved, offset && [offset]), offset };
+    withRows(state, "predict() with no rows");
+    if (weights === undefined) return undefined;
+    throw new FastolsError(
+      "BAD_OPTION",
+      "The fitted rows have their own weights. Pass rows to give others.",
+    );
   }
   // An empty array is a table that has whatever columns are wanted, and not one empty column.
   const table = Array.isArray(rows) && rows.length === 0 ? columnsOf(rows) : predictorsOf(rows);
   const design = designForNewRows(state.request.model, state.learned, table, weights);
   if (Array.isArray(rows) && isColumn(firstPresent(rows))) checkWidth(design, table.names());
-  if (design.names.join("\n") !== state.solution.names.join("\n")) {
+  const names = design.names.slice(Number(design.model.intercept && !state.solution.intercept));
+  if (names.join("\n") !== state.solution.names.join("\n")) {
     throw new FastolsError(
       "BAD_DATA",
       "These rows do not give the terms that were fitted. Check that each column has the type that it had then.",
     );
   }
-  return { rows: planRows(design, design.offset && [design.offset]), offset: design.offset };
+  return design;
 }
 
-export function predict(state: FitState, newRows: unknown, options: PredictOptions): Prediction {
+export function predict(
+  state: FitState,
+  newRows: unknown,
+  options: PredictOptions,
+  predictor = predictPlainly,
+): Prediction {
   checkKeys(options, ["interval", "level", "original", "weights"]);
   const ofNewCase =
     choiceOf("interval", options.interval, ["confidence", "prediction"]) === "prediction";
@@ -68,9 +87,8 @@ export function predict(state: FitState, newRows: unknown, options: PredictOptio
       `The option original undoes a logarithm, but the response is ${response?.label}. Write it as log(...) in the formula.`,
     );
   }
-  const { rows, offset } = rowsToPredict(state, newRows, options.weights);
-  const prediction = predictRows(state, rows, {
-    hasOffset: offset !== undefined,
+  const prediction = predictor(state, bindRows(state, newRows, options.weights), {
+    wantsInterval: options.interval !== undefined,
     ofNewCase,
     level,
     farthest: farthestOf(state),

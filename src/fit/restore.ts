@@ -65,11 +65,12 @@ function readTriangle(values: readonly SavedNumber[], width: number): Float64Arr
   });
 }
 
-export function savedState(saved: SavedFit): FitState {
+export function savedState(saved: SavedFit, isAbsorbed: boolean): FitState {
   const { formula, terms, rows, covariance } = saved;
   const columns = saved.columns?.slice();
   const model = modelOf(formula, () => columns ?? []);
-  const first = model.intercept ? 0 : 1;
+  const intercept = model.intercept && !isAbsorbed;
+  const first = intercept ? 0 : 1;
   const width = terms.length + first;
   const method = kernels().Method[saved.method as Method];
   const factorisation = pack(width + 1, {
@@ -97,7 +98,7 @@ export function savedState(saved: SavedFit): FitState {
     },
     solution: {
       names: terms.slice(),
-      intercept: model.intercept,
+      intercept,
       first,
       factorisation,
       figures: figuresOf(factorisation),

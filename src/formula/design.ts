@@ -52,7 +52,7 @@ export interface Design {
   /** Less the offset. New data has none. */
   readonly response: Node | undefined;
   readonly offset: Node | undefined;
-  readonly keys: readonly Key[];
+  readonly keys: readonly (Key & { readonly value?: Simple })[];
 }
 
 interface NamedColumn {
@@ -207,10 +207,10 @@ export function buildDesign(model: Model, scope: Scope, sides: Sides): Design {
   if (scope.grouping && scope.grouping.ends.at(-1) !== scope.rowCount)
     frame.require(GROUP_KEY, scope.gap(0));
   const keys =
-    sides.keys?.map((side) => ({
-      label: side.label,
-      node: frame.require(side, bindKey(scope, side).node),
-    })) ?? [];
+    sides.keys?.map((side) => {
+      const value = bindKey(scope, side);
+      return { label: side.label, node: frame.require(side, value.node), value };
+    }) ?? [];
   for (const { expression } of scope.isLearning ? model.removed : []) {
     if (expression.kind !== "name" || scope.table.find(expression.name)) continue;
     throw scope.unknownColumn(expression.name, model.source, expression);

@@ -91,7 +91,6 @@ function remedyFor({ factorisation, figures }: Solution): string {
 }
 
 export function warningsOf(solution: Solution): string[] {
-  const { figures, tally } = solution;
   const aliased = aliasedColumns(solution);
   const warnings = aliased.slice(0, MOST_ALIASES_EXPLAINED).map((j) => explainAlias(solution, j));
   if (aliased.length > MOST_ALIASES_EXPLAINED) {
@@ -99,6 +98,12 @@ export function warningsOf(solution: Solution): string[] {
       `${aliased.length - MOST_ALIASES_EXPLAINED} more terms are aliased, and their coefficients cannot be estimated.`,
     );
   }
+  return [...warnings, ...accuracyWarnings(solution)];
+}
+
+export function accuracyWarnings(solution: Solution): string[] {
+  const { figures, tally } = solution;
+  const warnings = [];
   if (tally.rows === figures.rank) {
     warnings.push(
       "There are as many coefficients as rows, so the fit is exact and has no standard errors.",

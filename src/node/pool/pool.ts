@@ -59,6 +59,7 @@ export class Pool {
     const all = (hasThird ? third : second) as PoolOlsOptions | undefined;
     return this.#call(all, async (call, { onProgress, ...options }) => {
       const job = hasThird ? prepareOls(first, second, options) : prepareOls(first, options);
+      if ("fit" in job) return job.fit;
       return job.finish(await solveOn(call, job.design, job.method, { onProgress }));
     });
   }
