@@ -91,8 +91,27 @@ export async function openJson(
   return { layout: layoutOf(names), records: records() };
 }
 
-function rowsIn(value: unknown, { fileName }: Settings): unknown[] {
+/** The rows of { "columns": ["x"], "data": [[1], [2]] }, as pandas and many services write a table. */
+function splitRows({ columns, data }: JsonObject, settings: Settings): unknown[] | undefined {
+  if (!Array.isArray(columns) || !Array.isArray(data) || !data.every(Array.isArray))
+    return undefined;
+  if (new Set(columns.map(String)).size < columns.length) return undefined;
+  return data.map((row, i) => {
+    if (row.length === columns.length)
+      return Object.fromEntries(columns.map((name, j) => [name, row[j]]));
+    throw lineError(
+      settings,
+      i + 1,
+      `it has ${row.length} of the ${columns.length} values that "columns" names.`,
+    );
+  });
+}
+
+function rowsIn(value: unknown, settings: Settings): unknown[] {
   if (Array.isArray(value)) return value;
+  const { fileName } = settings;
+  const split = isObject(value) && splitRows(value, settings);
+  if (split) return split;
   const columns = isObject(value) ? Object.entries(value) : [];
   const rowAt = (key: string | number) =>
     Object.fromEntries(columns.map(([name, column]) => [name, (column as JsonObject)[key]]));
