@@ -22,6 +22,7 @@ describe.each([
   "lz4.feather",
   "zstd.arrow",
   "polars.arrow",
+  "polars-lz4.arrow",
 ])("%s", (name) => {
   it("gives every type its value", async () => {
     expect(withNulls(await readFile(name, { columns }))).toEqual(expected);
@@ -52,6 +53,13 @@ describe.each([
 describe("a file with declared types", () => {
   it("has its columns when it has no rows", async () => {
     expect(await readFile("empty.parquet")).toEqual({ y: [], word: [] });
+  });
+
+  it("reads LZ4 of several blocks, and of none", async () => {
+    expect((await readFile("blocks.arrow")).x).toEqual(
+      Array.from({ length: 20_000 }, (_, i) => i % 7),
+    );
+    expect(await readFile("gaps.parquet")).toEqual({ x: [NaN, NaN] });
   });
 
   it("follows dictionaries that grow or are replaced", async () => {
@@ -110,6 +118,10 @@ describe("JSON", () => {
     ["rows", '[{"x":1.234,"g":"a"},{},{"g":"b","x":"3"}]'],
     ["columns", '{"x":[1.234,NaN,3],"g":["a",null,"b"]}'],
     ["pandas' columns", '{"x":{"0":1.234,"1":null,"2":3},"g":{"0":"a","1":null,"2":"b"}}'],
+    [
+      "pandas' split",
+      '{"columns":["x","g"],"index":[0,1,2],"data":[[1.234,"a"],[null,null],[3,"b"]]}',
+    ],
     ["wrapped rows", '{"n":3,"data":[{"x":1.234,"g":"a"},{},{"x":3,"g":"b"}]}'],
     ["lines", '\uFEFF{"x":1.234,"g":"a"}\r\n{"x":null}\r\n\r\n{"x":3,"g":"b"}'],
   ])("reads %s", async (_, text) => {
@@ -130,6 +142,7 @@ describe("JSON", () => {
     ['{"x":1}\n{"x":2}\n{"x":3', "line 3: the JSON is cut off"],
     ['[{"x":1},{"x":2},{"x":"oops"}]', 'row 3: "oops" in column "x" is not a number'],
     ['{"x":[1,2],"y":[1]}', '"y" of input has 1 values'],
+    ['{"columns":["x","y"],"data":[[1,2],[3]]}', "row 2: it has 1 of the 2 values"],
     ['[{"x":1},5]', 'row 2: "5" is not an object'],
   ])("refuses %j", async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);

@@ -4,7 +4,6 @@ import {
   setCompressionCodec,
   tableFromIPC,
 } from "@uwdata/flechette";
-import lz4 from "lz4js";
 import { ArrowCells } from "../../data/arrow";
 import { type ArrowType, type ArrowVector, kindOfType } from "../../data/arrow-values";
 import type { Input } from "../bytes";
@@ -17,23 +16,30 @@ import {
   MESSAGE,
   streamMessages,
 } from "./arrow-messages";
+import { unlz4Frame } from "./lz4";
 import type { TypedTable, Wanted } from "./typed-table";
 import { unzstd } from "./zstd";
 
-/** flechette's codecs are global, so those of a program that also uses it are left in place. */
-function addCodecs(): void {
-  const decoders = [
-    [CompressionType.LZ4_FRAME, lz4.decompress],
-    [CompressionType.ZSTD, unzstd],
-  ] as const;
+const DECODERS = [
+  [CompressionType.LZ4_FRAME, unlz4Frame],
+  [CompressionType.ZSTD, unzstd],
+] as const;
+
+/** flechette's codecs are global, so those of a program that also uses it are put back. */
+function decodeTable(messages: Uint8Array[]) {
+  const earlier = DECODERS.map(([type]) => getCompressionCodec(type));
   // flechette then writes the bytes as they are, marked as not compressed.
   const encode = (bytes: Uint8Array) => bytes;
-  for (const [type, decode] of decoders)
-    if (!getCompressionCodec(type)) setCompressionCodec(type, { decode, encode });
+  for (const [type, decode] of DECODERS) setCompressionCodec(type, { decode, encode });
+  try {
+    return tableFromIPC(messages, { useBigInt: true });
+  } finally {
+    for (const [i, codec] of earlier.entries())
+      if (codec) setCompressionCodec(DECODERS[i][0], codec);
+  }
 }
 
 export async function openArrow(input: Input, settings: Settings): Promise<TypedTable> {
-  addCodecs();
   const messages = input.head.toString("latin1").startsWith(FILE_SIGNATURE)
     ? fileMessages(await input.seekable(), settings)
     : streamMessages(input.pieces, settings);
@@ -60,7 +66,7 @@ export async function openArrow(input: Input, settings: Settings): Promise<Typed
           continue;
         }
         const parts = [schema, ...[...dictionaries.values()].flat(), message];
-        const table = tableFromIPC(parts, { useBigInt: true });
+        const table = decodeTable(parts);
         const cells = wanted.map(
           ({ position }) => new ArrowCells(table.getChildAt(position) as unknown as ArrowVector),
         );

@@ -1,4 +1,13 @@
 declare module "lz4js" {
-  const lz4: { decompress(frame: Uint8Array, length: number): Uint8Array };
+  const lz4: {
+    /** Returns the position in `output` after what it wrote. */
+    decompressBlock(
+      input: Uint8Array,
+      output: Uint8Array,
+      from: number,
+      length: number,
+      to: number,
+    ): number;
+  };
   export default lz4;
 }

@@ -16,6 +16,7 @@ import type { Seekable } from "../bytes";
 import { cutOff, damaged, quote } from "../messages";
 import type { Settings } from "../options";
 import type { Kind } from "../values/kinds";
+import { unlz4Block } from "./lz4";
 import type { TypedTable, Wanted } from "./typed-table";
 import { unzstd } from "./zstd";
 
@@ -27,6 +28,7 @@ const COMPRESSORS: Compressors = {
   ...compressors,
   GZIP: (bytes) => gunzipSync(bytes),
   BROTLI: (bytes) => brotliDecompressSync(bytes),
+  LZ4_RAW: unlz4Block,
   ZSTD: unzstd,
 };
 
