@@ -4,10 +4,11 @@ import type { Selection } from "./chunks";
 import type { Layout } from "./csv/layout";
 import { lineError, quote } from "./messages";
 import type { Settings } from "./options";
+import { withPlainSpaces } from "./values/cells";
 
-/** Names that differ only in letter case or Unicode form have the same key. */
+/** Names that differ only in letter case, Unicode form or kind of space have the same key. */
 export function nameKey(name: string): string {
-  return name.normalize().toLowerCase();
+  return withPlainSpaces(name).normalize().toLowerCase();
 }
 
 /** The column names of a file. An unnamed column is found only by asking for "column1" and so on. */
