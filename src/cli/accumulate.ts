@@ -1,18 +1,23 @@
 import { type Command, Option } from "commander";
 import { FastolsError } from "../errors";
 import { checksumOf } from "../fit/saved";
+import { openInput } from "../node/bytes";
+import { formatOf } from "../node/formats/detect";
 import type { Habits } from "../node/habits";
-import { type AnyAccumulator, accumulateFiles } from "../node/passes/accumulate";
+import type { Settings } from "../node/options";
+import type { AnyAccumulator } from "../node/passes/accumulate";
 import { specificationOf } from "../stream/accumulator";
-import { addInputOptions, inputSettings } from "./input";
-import { columnNames, type RowFlags } from "./model";
+import { addInputOptions, withInput } from "./input";
+import { columnNames, type RowFlags, threadsOption } from "./model";
 import { checkTarget } from "./output";
 import { deliver, outputOption } from "./results";
+import { sumPart } from "./sum-part";
 
 interface Flags extends RowFlags {
   by?: string[];
   header?: string;
   output?: string;
+  threads?: number;
 }
 
 const EXAMPLES = `
@@ -37,6 +42,7 @@ export function addAccumulateCommand(program: Command): void {
     .option("--subset <condition>", 'take only the rows that meet it, such as "age >= 18"')
     .option("--by <columns>", "keep a state for each group of A, or of A,B", columnNames)
     .addOption(header.conflicts(["headerLine", "encoding"]))
+    .addOption(threadsOption())
     .addOption(outputOption("write to a file in place of standard output"))
     .helpOption("-h, --help", "display help for command");
   addInputOptions(command).addHelpText("after", EXAMPLES).action(runAccumulate);
@@ -71,20 +77,36 @@ export function stateLine(sums: AnyAccumulator, habits: Habits): string {
   return `${JSON.stringify({ ...content, checksum: checksumOf(content) })}\n`;
 }
 
+/** Standard input as CSV below a header. Any gzip is undone first, since the header is plain text. */
+async function* headedInput(header: string, settings: Settings) {
+  const input = await openInput(process.stdin, settings, () => {});
+  try {
+    const format = input.head.length > 0 ? formatOf(input.head, settings) : "csv";
+    if (format !== "csv" && format !== "tsv") {
+      const message = `--header is for CSV, and the input is ${format}, which names its own columns. Leave it out.`;
+      throw new FastolsError("BAD_OPTION", message);
+    }
+    yield* below(header, input.pieces);
+  } finally {
+    await input.close();
+  }
+}
+
 async function runAccumulate(formula: string, given: string[], flags: Flags): Promise<void> {
-  const { weights, subset, by, header, output, ...readOptions } = flags;
+  const { weights, subset, by, header, output, threads, ...readOptions } = flags;
   const files = given.length > 0 ? given : ["-"];
   const specification = specificationOf(formula, { weights, subset, ...(by && { by }) });
   if (header !== undefined && files.join() !== "-")
     throw new FastolsError("BAD_OPTION", "--header is for standard input. Pipe the rows in.");
   if (output !== undefined) checkTarget(output, files);
-  const stdin = () => (header === undefined ? process.stdin : below(header, process.stdin));
-  const sources = files.map((file) => (file === "-" ? stdin() : file));
-  const settings = inputSettings(
-    sources,
-    header === undefined ? readOptions : { ...readOptions, headerLine: 1 },
+  const options = header === undefined ? readOptions : { ...readOptions, headerLine: 1 };
+  const { sums, habits } = await withInput(files, options, (sources, settings) =>
+    sumPart(
+      specification,
+      header === undefined ? sources : [headedInput(header, settings)],
+      settings,
+      threads,
+    ),
   );
-  const habits: Habits = [];
-  const sums = await accumulateFiles(specification, sources, { ...settings, habits });
   await deliver(output, [stateLine(sums, habits)]);
 }

@@ -84,10 +84,7 @@ export function withInput<Result>(
 }
 
 /** How to read a source, with messages that speak of flags. */
-export function inputSettings(
-  source: Source,
-  { inputFormat: format, ...options }: InputFlags,
-): Settings {
+function inputSettings(source: Source, { inputFormat: format, ...options }: InputFlags): Settings {
   return settingsFor(source, { ...options, format, onWarning: warn }, spellAsFlag);
 }
 

@@ -137,6 +137,7 @@ async function* readSource(source: OneSource, { fileName }: Settings): AsyncGene
       yield new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     }
   } catch (error) {
+    if (error instanceof FastolsError) throw error;
     throw new FastolsError("BAD_FILE", `Cannot read ${fileName}: ${fileProblem(error)}.`);
   }
 }

@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
 import { expectSame, mixedRows } from "../stream/support.js";
 import { fastols } from "./run.js";
@@ -72,6 +73,25 @@ test("a running total takes in several files, and its fit can be saved", () => {
 
 test("a bad row gives no state", () => {
   expectFailure(["accumulate", FORMULA, "--header", HEADER], `${lines[0]}1,2\n`, 1, "line 3");
+});
+
+test("--header serves gzipped rows, and is refused for a format that names its columns", () => {
+  const args = ["accumulate", FORMULA, "--header", HEADER];
+  expect(output(args, gzipSync(lines.join("")))).toBe(output(args, csv(0)));
+  expectFailure(args, gzipSync(csv(0)).subarray(0, -20), 1, "error: input is cut off");
+  expectFailure(args, '{"y":1}\n{"y":2}\n', 2, "--header is for CSV");
+});
+
+test("a file that is shared among threads gives one state, which says how it was read", () => {
+  const note = "n".repeat(500);
+  const rows = Array.from({ length: 36_000 }, (_, i) => `${i % 7},${i % 5}.5,${note}\n`);
+  const path = file("large.csv", `y,x,note\n${rows.join("")}`);
+  const [one, two] = ["1", "2"].map((n) => output(["accumulate", "y ~ x", path, "--threads", n]));
+  expect(two).toBe(one);
+  expect(JSON.parse(two).habits).toContainEqual(
+    expect.objectContaining({ column: "x", kind: "number", mark: "." }),
+  );
+  expect(parsed(output(["merge", "--json"], two)).nObs).toBe(rows.length);
 });
 
 test("a state that is cut off, or of another model, is named by its line", () => {

@@ -87,14 +87,3 @@ export function accumulateInput(
     (sums, table) => sums.add(table),
   );
 }
-
-/** The sums of the rows of some files, in one pass. */
-export function accumulateFiles(
-  specification: Specification,
-  sources: readonly Source[],
-  settings: Settings,
-  constants?: State["constants"],
-): Promise<AnyAccumulator> {
-  const input = inputOf(sources, settings, selectionFor(specification));
-  return accumulateInput(specification, input, constants);
-}
