@@ -38,3 +38,4 @@ export { createPart, exportSums, sumsBytes, valuesOf } from "./bulk/sums";
 export { record, recordNone } from "./bulk/results";
 export { createMoments, improveShifts } from "./moments";
 export { addCells, cellsBytes, cellsOf, setShifts, shiftsOf } from "./split-sums";
+export { restoreOrigins } from "./origins";

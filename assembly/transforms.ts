@@ -188,7 +188,9 @@ export function apply(op: Op, out: usize, a: usize, b: usize, c: usize, n: i32):
         ? applyPairs(Op.Multiply, out, a, b, n)
         : op == Op.Equal
           ? applyPairs(Op.Equal, out, a, b, n)
-          : applyPairs(op, out, a, b, n);
+          : op == Op.Subtract
+            ? applyPairs(Op.Subtract, out, a, b, n)
+            : applyPairs(op, out, a, b, n);
     if (isFinite(poison)) return true;
   }
   if (op == Op.Lookup) {

@@ -122,6 +122,7 @@ export {
 export { type ErrorCode, FastolsError } from "./errors";
 export { type LowessData, type LowessOptions, lowess } from "./estimators/lowess";
 export type { Lowess, LowessPrediction } from "./estimators/lowess-fit";
+export { type Efficiency, type EfficiencyOptions, efficiency } from "./estimators/efficiency";
 export { type IvOptions, iv } from "./estimators/iv";
 export type { FirstStageTest, IvFit } from "./estimators/iv-fit";
 export { restoreFit } from "./estimators/restore";

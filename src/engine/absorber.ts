@@ -5,6 +5,7 @@ import type { Node, Selection } from "./graph";
 import { dataChanged } from "./revisit";
 import { copyIn, copyOut, heap, heapWords, kernels, reserve, withWorkspace } from "./core";
 import { schedule } from "./schedule";
+import { everyRow } from "./survey";
 
 /** For each effect, a value for each of its levels. */
 export type Tables = Float64Array[];
@@ -32,26 +33,39 @@ function copyWords(values: readonly number[]): number {
   return address;
 }
 
+/** Visits each block with how many rows came before it. There must be `rows` in all. */
+function passInOrder(blocks: Blocks, rows: number, visit: (done: number) => void): void {
+  let done = 0;
+  blocks.pass(() => {
+    if (done + blocks.rows <= rows) visit(done);
+    done += blocks.rows;
+  });
+  if (done !== rows) throw dataChanged();
+}
+
 export class Levels {
   /** Each effect's distinct values, in order of first appearance. */
   readonly keys: Float64Array[];
-  readonly rows: number;
   private readonly ids: number[];
   private readonly weights: number;
 
-  /** The keys must be among the selection's required nodes or have no gap on its rows. */
+  /** The keys must have no gap on the selection's rows, of which an earlier pass found `rows`. */
   constructor(
     readonly selection: Selection,
     nodes: readonly Node[],
+    readonly rows: number,
   ) {
     const wasm = kernels();
     const { rowCount, weights } = selection;
-    this.ids = nodes.map(() => reserve(rowCount * 4));
-    this.weights = weights ? reserve(rowCount * 8) : 0;
-    const blocks = new Blocks(schedule(selection, weights ? [...nodes, weights] : nodes, nodes));
+    this.ids = nodes.map(() => reserve(rows * 4));
+    this.weights = weights ? reserve(rows * 8) : 0;
+    const columns = weights ? [...nodes, weights] : nodes;
+    // If no row was dropped, the model's own columns need not be read.
+    const blocks = new Blocks(
+      rows === rowCount ? everyRow(rowCount, ...columns) : schedule(selection, columns, nodes),
+    );
     const indices = nodes.map(() => wasm.createKeyIndex());
-    let done = 0;
-    this.rows = blocks.pass(() => {
+    passInOrder(blocks, rows, (done) => {
       indices.forEach((index, f) => {
         wasm.indexKeys(index, blocks.column(f), blocks.rows, this.ids[f] + done * 4);
       });
@@ -59,8 +73,7 @@ export class Levels {
         const from = blocks.column(nodes.length) >> 3;
         heap().copyWithin((this.weights >> 3) + done, from, from + blocks.rows);
       }
-      done += blocks.rows;
-    }).rows;
+    });
     this.keys = indices.map((index) => copyOut(wasm.keysOf(index), wasm.keyCount(index)));
   }
 
@@ -105,14 +118,11 @@ export class Absorber {
         j % 2 ? [] : { j, next: Math.min(j + 1, columns.length - 1), sums: this.table() },
       );
       const blocks = new Blocks(schedule(this.levels.selection, columns));
-      let done = 0;
-      blocks.pass(() => {
-        if (done + blocks.rows > this.levels.rows) throw dataChanged();
+      passInOrder(blocks, this.levels.rows, (done) => {
         for (const { j, next, sums } of pairs) {
           const [x, y] = [blocks.column(j), blocks.column(next)];
           wasm.addLevelSums(this.address, sums, x, y, sizes[j], sizes[next], done, blocks.rows);
         }
-        done += blocks.rows;
       });
       const tables = pairs.flatMap(({ j, next, sums }) =>
         this.solve(sums, undefined, tolerance, [sizes[j], sizes[next]]),

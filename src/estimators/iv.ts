@@ -5,6 +5,7 @@
 import { columnsOf, type Table } from "../data/table";
 import { perColumn } from "../engine/factorisation";
 import { constant, type Node, step } from "../engine/graph";
+import { originsOf, withOrigins } from "../engine/origins";
 import { remainderNode } from "../engine/remainders";
 import { withResponseOf } from "../engine/restate";
 import type { Estimator } from "../fit/estimator";
@@ -66,11 +67,15 @@ function less(node: Node, parts: readonly { residual: Node; multiple: number }[]
   );
 }
 
-function secondStage(plain: Solved, { endogenous }: FirstStage): Solved {
+function secondStage(plain: Solved, { endogenous }: FirstStage, origins: Float64Array): Solved {
+  const centred = [...plain.design.predictors, plain.design.response as Node].map((node, j) =>
+    origins[j] === 0 ? node : step("Subtract", node, constant(origins[j])),
+  );
+  const observed = centred.pop() as Node;
   const aliased = aliasedColumns(plain.solution);
   const residuals = new Map(endogenous.map(({ column, residual }) => [column + 1, residual]));
   // An aliased column is projected as its parts are, so that it stays aliased.
-  let predictors = plain.design.predictors.map((node, j) => {
+  let predictors = centred.map((node, j) => {
     const parts = aliased.includes(j + 1)
       ? dependencyOf(plain.solution.factorisation, j + 1)
       : [{ column: j + 1, multiple: 1 }];
@@ -85,7 +90,7 @@ function secondStage(plain: Solved, { endogenous }: FirstStage): Solved {
   let estimates = endogenous.map(({ estimate }) => estimate);
   for (let steps = 1; ; steps++) {
     const response = less(
-      plain.design.response as Node,
+      observed,
       endogenous.map(({ residual }, i) => ({ residual, multiple: estimates[i] })),
     );
     const design = { ...plain.design, predictors, response };
@@ -192,9 +197,13 @@ export function iv(formula: string, data: Table, options: IvOptions = {}): IvFit
     model,
     Array.from(remainders, (remainder) => remainder === 0),
   );
-  const second = secondStage({ design, solution: plain }, stage);
+  const origins = originsOf(plain.factorisation);
+  const second = secondStage({ design, solution: plain }, stage, origins);
   // The fit's rows are the user's own columns, which the plain regression took the checksum of.
-  const factorisation = withResponseOf(second.solution.factorisation, plain.factorisation);
+  const factorisation = withResponseOf(
+    withOrigins(second.solution.factorisation, origins),
+    plain.factorisation,
+  );
   const solution = solutionOf(design.names, plain.intercept, factorisation, plain.tally);
   const covariance = estimateCovariance(second, vcov, design.keys);
   const estimator = estimatorOf(plain, stage, second);

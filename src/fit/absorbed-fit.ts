@@ -92,15 +92,7 @@ export const ABSORB: EstimatorKind = {
   callers: [
     TESTS,
     NORMALITY,
-    [
-      "anova",
-      "partialCorrelation",
-      "influence",
-      "press",
-      "outliers",
-      "autocorrelations",
-      "ljungBox",
-    ],
+    ["anova", "influence", "press", "outliers", "autocorrelations", "ljungBox"],
   ],
   wrap: (state) => new AbsorbedFit(state),
 };

@@ -81,7 +81,11 @@ export function clusterParameters(absorbed: Absorbed, clusters: readonly Key[]):
   const { design, solution, keys, levels } = absorbed;
   const slopes = perColumn(solution.factorisation, "Remainder").filter((each) => each > 0).length;
   return withWorkspace(() => {
-    const found = new Levels(design.frame, [...clusters.map(({ node }) => node), ...levels]);
+    const found = new Levels(
+      design.frame,
+      [...clusters.map(({ node }) => node), ...levels],
+      solution.tally.rows,
+    );
     const isNested = (f: number) =>
       clusters.some((_, c) => found.components(c, clusters.length + f) === found.keys[c].length);
     return keys.reduce((sum, { length }, f) => sum + (isNested(f) ? 0 : length - 1), slopes + 1);

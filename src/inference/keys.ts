@@ -7,7 +7,7 @@ import { extraColumn } from "../formula/extra";
 
 /** A column that was given as an array has only the option's name, so that stands for it. */
 export function plainLabel(label: string): string {
-  return /^\.(absorb|cluster|group|time|orderBy)\d*$/.exec(label)?.[1] ?? label;
+  return /^\.(absorb|by|cluster|group|time|orderBy)\d*$/.exec(label)?.[1] ?? label;
 }
 
 export function keyOf(design: Design, name: string, option: unknown): Key {

@@ -127,7 +127,7 @@ export function absorb(source: Design, keyNodes: readonly Node[], method: Method
   );
   const columns = [...source.predictors, source.response as Node];
   return withWorkspace(() => {
-    const found = new Levels(source.frame, keyNodes);
+    const found = new Levels(source.frame, keyNodes, pooled.tally.rows);
     const order = [...keyNodes.keys()].sort((a, b) => found.keys[b].length - found.keys[a].length);
     const keys = order.map((f) => found.keys[f]);
     const levels = order.map((f, i) => levelNode(keyNodes[f], keys[i]));
