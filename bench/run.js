@@ -6,7 +6,17 @@ import { printTargetTally } from "./harness/print.js";
 
 // Each names a file in suites/ that exports `run(options)`. They run in this order: on Linux a
 // child inherits its parent's peak memory, so "memory" must start while this process is small.
-const SUITES = ["memory", "files", "threads", "accuracy", "fit", "inference", "bulk", "stream"];
+const SUITES = [
+  "memory",
+  "files",
+  "threads",
+  "accuracy",
+  "fit",
+  "inference",
+  "estimators",
+  "bulk",
+  "stream",
+];
 
 program
   .name("npm run bench --")

@@ -190,7 +190,7 @@ class Expansion {
       const advice = `To use the result as a variable, wrap it in I(), as in I(${text}).`;
       const message =
         node.operator === "|"
-          ? "| is not a formula operator here. Join terms with +, or write I(a | b) for a logical or."
+          ? "| is not a formula operator here. Use iv() for instruments, the option absorb for fixed effects, or I(a | b) for a logical or."
           : `${node.operator} is not a formula operator. ${advice}`;
       return this.error(node, message);
     }
