@@ -13,9 +13,16 @@ import { errorAt, excerpt } from "../formula/source-error";
 import type { Expression } from "../formula/syntax";
 import type { Solution } from "../solve/solution";
 import { didYouMean } from "../suggest";
+import { lazyPattern } from "../unicode";
 import { derivatives, isLinear, minus, ZERO } from "./calculus";
 import { checkEstimated } from "./estimate";
 import { onlyIndex, quoteTerms } from "./term-names";
+
+/** A number that is followed by a name or a bracket, as in 2x. */
+const BARE_FACTOR = lazyPattern(
+  "((?:^|[-+*/=(,;&])\\s*\\d*\\.?\\d+)(?![eE][-+]?\\d)\\s*(?=[\\p{L}`(])",
+  "g",
+);
 
 const MAX_LENGTH = 100_000;
 const MAX_RESPELLED = 1000;
@@ -44,10 +51,7 @@ function respelling(text: string, names: readonly string[]): string | undefined 
       throw error;
     }
   };
-  const starred = text.replace(
-    /((?:^|[-+*/=(,;&])\s*\d*\.?\d+)(?![eE][-+]?\d)\s*(?=[\p{L}`(])/gu,
-    "$1*",
-  );
+  const starred = text.replace(BARE_FACTOR(), "$1*");
   if (parses(starred)) return `Write a product with *, as in ${describe(starred)}.`;
   const parts = starred.split(/[,;&](?![^(]*\))&?|\sand\s/).map((part) => part.trim());
   if (parts.length > 1 && parts.every(parses))

@@ -1,7 +1,12 @@
+import { lazyPattern } from "../unicode";
 import type { Argument, BinaryOperator, Expression } from "./syntax";
 import { LETTER_ESCAPES } from "./tokenize";
 
-const SYNTACTIC_NAME = /^(?:[\p{L}\p{Nl}]|\.(?!\d))[\p{L}\p{Nl}\p{M}\p{Nd}._]*$/u;
+const ASCII_NAME = /^[A-Za-z][\w.]*$/;
+const SYNTACTIC_NAME = lazyPattern(
+  "^(?:[\\p{L}\\p{Nl}]|\\.(?!\\d))[\\p{L}\\p{Nl}\\p{M}\\p{Nd}._]*$",
+);
+const ESCAPED = lazyPattern('[\\\\"`\\p{Cc}\\p{Zl}\\p{Zp}]', "g");
 
 /** R's reserved words, then three that R leaves bare but that would not parse back as names. */
 const RESERVED = new Set(
@@ -14,7 +19,7 @@ const UNSPACED: ReadonlySet<BinaryOperator> = new Set(["/", "^", ":", "%%", "%/%
 const ESCAPE_LETTERS = new Map(Array.from(LETTER_ESCAPES, ([letter, text]) => [text, letter]));
 
 function enquote(text: string, quote: string): string {
-  const escaped = text.replace(/[\\"`\p{Cc}\p{Zl}\p{Zp}]/gu, (character) => {
+  const escaped = text.replace(ESCAPED(), (character) => {
     if (character === quote || character === "\\") return `\\${character}`;
     if (character === '"' || character === "`") return character;
     const code = character.charCodeAt(0);
@@ -26,7 +31,8 @@ function enquote(text: string, quote: string): string {
 
 /** A column's name as it is written in a formula: in backticks, unless R would accept it bare. */
 export function quoteName(name: string): string {
-  return SYNTACTIC_NAME.test(name) && !RESERVED.has(name) ? name : enquote(name, "`");
+  const isSyntactic = ASCII_NAME.test(name) || SYNTACTIC_NAME().test(name);
+  return isSyntactic && !RESERVED.has(name) ? name : enquote(name, "`");
 }
 
 /**

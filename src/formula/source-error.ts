@@ -1,4 +1,5 @@
 import { type ErrorCode, FastolsError } from "../errors";
+import { lazyPattern } from "../unicode";
 import type { Span } from "./syntax";
 
 /** With its indent and ellipses, the window fits a terminal of 100 columns. */
@@ -6,18 +7,21 @@ const WINDOW = 88;
 const LEAD_IN = 30;
 const EXCERPT_LENGTH = 60;
 
-const ZERO_WIDTH = /[\p{Mn}\p{Me}]/u;
-const DOUBLE_WIDTH = /[\p{sc=Han}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u30ff\uff01-\uff60]/u;
+const UNPRINTABLE = lazyPattern("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", "g");
+const ZERO_WIDTH = lazyPattern("[\\p{Mn}\\p{Me}]");
+const DOUBLE_WIDTH = lazyPattern(
+  "[\\p{sc=Han}\\p{sc=Hangul}\\p{Emoji_Presentation}\\u3000-\\u30ff\\uff01-\\uff60]",
+);
 
 /** Blanks what would move the cursor or garble a terminal, and halves of cut surrogate pairs. */
 function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, " ");
+  return text.replace(UNPRINTABLE(), " ");
 }
 
 function terminalWidth(text: string): number {
   let width = 0;
   for (const character of printable(text)) {
-    if (!ZERO_WIDTH.test(character)) width += DOUBLE_WIDTH.test(character) ? 2 : 1;
+    if (!ZERO_WIDTH().test(character)) width += DOUBLE_WIDTH().test(character) ? 2 : 1;
   }
   return width;
 }

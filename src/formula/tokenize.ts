@@ -1,4 +1,5 @@
 import type { FastolsError } from "../errors";
+import { lazyPattern } from "../unicode";
 import { errorAt, excerpt } from "./source-error";
 import type { Span } from "./syntax";
 
@@ -11,7 +12,10 @@ export interface Token extends Span {
 
 const SPACE = /\s*/y;
 const NUMBER = /(?:0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)L?/y;
-const WORD = /[\p{L}\p{Nl}._][\p{L}\p{Nl}\p{M}\p{Nd}._]*/uy;
+/** A word that ends at an ASCII character or at the end, which spares most formulas `WORD`. */
+const ASCII_WORD = /[A-Za-z._][\w.]*(?![\w.\x80-\uffff])/y;
+const WORD = lazyPattern("[\\p{L}\\p{Nl}._][\\p{L}\\p{Nl}\\p{M}\\p{Nd}._]*", "y");
+const INVISIBLE = lazyPattern("\\p{C}");
 const SYMBOL = /%(?:in|\/)?%|[=!]==?|[<>]=|\*\*|&&|\|\||[-+*/^:<>&|!~=(),]/y;
 const CODE_ESCAPE =
   /([0-7]{1,3})|x([\da-fA-F]{1,2})|[uU]\{([\da-fA-F]{1,8})\}|u([\da-fA-F]{1,4})|U([\da-fA-F]{1,8})/y;
@@ -94,7 +98,7 @@ function readQuoted(source: string, start: number): Token {
 function strayCharacter(source: string, start: number): FastolsError {
   const [character] = source.slice(start, start + 2);
   const code = character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
-  const shown = /\p{C}/u.test(character) ? `U+${code}` : character;
+  const shown = INVISIBLE().test(character) ? `U+${code}` : character;
   const advice =
     CHARACTER_ADVICE.find(([characters]) => characters.includes(character))?.[1] ??
     "If it is part of a column name, put the name in backticks.";
@@ -120,7 +124,7 @@ export function readToken(source: string, position: number): Token {
   if (number) {
     return { kind: "number", text: number.replace("L", ""), start, end: start + number.length };
   }
-  const word = matchAt(WORD, source, start)?.[0];
+  const word = (matchAt(ASCII_WORD, source, start) ?? matchAt(WORD(), source, start))?.[0];
   if (word) return { kind: "word", text: word, start, end: start + word.length };
   throw strayCharacter(source, start);
 }

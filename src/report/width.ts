@@ -1,11 +1,13 @@
 /* Text measured in terminal columns: escaping, measuring and wrapping. */
 
+import { lazyPattern } from "../unicode";
+
 const PLAIN = /^[ -~]*$/;
 /** Controls, invisible formatting, lone surrogates, line separators, and the escape's own sign. */
-const HIDDEN = /[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029\\]/gu;
+const HIDDEN = lazyPattern("[\\p{Cc}\\p{Cf}\\p{Cs}\\u2028\\u2029\\\\]", "g");
 const SHORT_ESCAPES: Record<string, string> = { "\n": "n", "\r": "r", "\t": "t", "\\": "\\" };
-const COMBINING = /[\p{Mn}\p{Me}]/u;
-const EMOJI = /\p{Emoji_Presentation}/u;
+const COMBINING = lazyPattern("[\\p{Mn}\\p{Me}]");
+const EMOJI = lazyPattern("\\p{Emoji_Presentation}");
 /** Turns the narrow symbol before it into a wide emoji. */
 const EMOJI_SELECTOR = 0xfe0f;
 /** The East Asian wide and fullwidth blocks of Unicode Standard Annex 11. */
@@ -34,7 +36,7 @@ function escapeCharacter(character: string): string {
 
 /** Text that is safe to print, and in which different names still look different. */
 export function visible(text: string): string {
-  return text.replace(HIDDEN, escapeCharacter).replace(/^\s|\s$/g, escapeCharacter);
+  return text.replace(HIDDEN(), escapeCharacter).replace(/^\s|\s$/g, escapeCharacter);
 }
 
 /** The same for a page, where a backslash is only itself. */
@@ -45,9 +47,9 @@ export function printable(text: string): string {
 function characterWidth(character: string): number {
   const code = character.codePointAt(0) ?? 0;
   if (code < 0x300 || code === EMOJI_SELECTOR) return 1;
-  if (COMBINING.test(character)) return 0;
+  if (COMBINING().test(character)) return 0;
   const wide = WIDE_BLOCKS.some(([first, last]) => code >= first && code <= last);
-  return wide || EMOJI.test(character) ? 2 : 1;
+  return wide || EMOJI().test(character) ? 2 : 1;
 }
 
 /** The columns that visible text takes in a terminal. */
