@@ -63,5 +63,6 @@ const withTypes = !process.argv.includes("--no-types");
 if (withTypes && !existsSync("dist/index.d.ts")) rmSync("build/dist.stamp", { force: true });
 step("dist", ["src", ...kernels, "packaging", "tsup.config.js", "tsconfig.json"], ["dist"], () => {
   rmSync("dist", { recursive: true, force: true });
-  run(`node node_modules/tsup/dist/cli-default.js --silent${withTypes ? "" : " --no-dts"}`);
+  run("node packaging/bundle.js");
+  if (withTypes) run("node node_modules/tsup/dist/cli-default.js --silent");
 });
