@@ -39,3 +39,16 @@ export { record, recordNone } from "./bulk/results";
 export { createMoments, improveShifts } from "./moments";
 export { addCells, cellsBytes, cellsOf, setShifts, shiftsOf } from "./split-sums";
 export { restoreOrigins } from "./origins";
+export { Density, densitySandwich } from "./quantile/density";
+export {
+  addToProblem,
+  baselineLoss,
+  createProblem,
+  lossOf,
+  rowsOfProblem,
+  evaluateSettled,
+  startFrom,
+  subtractFit,
+  typicalResponse,
+} from "./quantile/problem";
+export { Finding, minimiseLoss } from "./quantile/search";

@@ -125,6 +125,8 @@ export type { Lowess, LowessPrediction } from "./estimators/lowess-fit";
 export { type Efficiency, type EfficiencyOptions, efficiency } from "./estimators/efficiency";
 export { type IvOptions, iv } from "./estimators/iv";
 export type { FirstStageTest, IvFit } from "./estimators/iv-fit";
+export { type QuantileOptions, quantileRegression } from "./estimators/quantile";
+export type { QuantileFit } from "./estimators/quantile-fit";
 export { restoreFit } from "./estimators/restore";
 export type { AbsorbOption } from "./fit/absorbed";
 export type { AbsorbedEffect, AbsorbedFit } from "./fit/absorbed-fit";

@@ -10,12 +10,14 @@ import type { FitState } from "../fit/state";
 import { estimateCovariance } from "../inference/robust";
 import { isAbsorbedDetails } from "./absorbed-shape";
 import { IV, isIvDetails } from "./iv-fit";
+import { isQuantileDetails, QUANTILE } from "./quantile-fit";
 
 /** Each estimator, with the test of its saved details. */
 function kinds(): [EstimatorKind, (details: unknown, state: FitState) => boolean][] {
   return [
     [ABSORB, isAbsorbedDetails],
     [IV, isIvDetails],
+    [QUANTILE, isQuantileDetails],
   ];
 }
 

@@ -24,6 +24,8 @@ export interface EstimatorKind {
   readonly kind: string;
   /** Lists of the functions that take its fits, beside those that take any. */
   readonly callers: readonly (readonly string[])[];
+  /** Why a standard error can be missing, if the reasons of least squares do not apply. */
+  readonly whyNoError?: string;
   /** The object that users hold. */
   wrap(state: FitState): Fit;
 }

@@ -68,9 +68,10 @@ export function allWarnings(state: FitState, errors: Float64Array): string[] {
   const named =
     unknown.slice(0, MOST_NAMED).join(", ") + (unknown.length > MOST_NAMED ? " and others" : "");
   const reason =
-    covariance.blind.length > 0
+    state.estimator?.whyNoError ??
+    (covariance.blind.length > 0
       ? "it rests on a row of leverage one, whose residual is zero whatever its variance"
-      : "its variance is negative or cannot be told from zero, as happens with few clusters, a term that picks out clusters, or rows that are fitted exactly";
+      : "its variance is negative or cannot be told from zero, as happens with few clusters, a term that picks out clusters, or rows that are fitted exactly");
   return [...warnings, `There is no standard error for ${named}: ${reason}.`];
 }
 
