@@ -31,7 +31,7 @@ async function isWorthStreaming(input: Begun, file: Files, by: readonly string[]
   return bytes > MOST_BYTES_LOADED || groupCount(input.head, by) <= MOST_GROUPS_STREAMED;
 }
 
-/** Undefined if the model needs the rows themselves, for its lags or for its accuracy. */
+/** Undefined if the model needs the rows themselves, for its lags, its knots or its accuracy. */
 async function streamGroups(input: Begun): Promise<FitTable<GroupKey> | undefined> {
   try {
     const fits = (await input.stream()) as FitTable<GroupKey>;

@@ -49,6 +49,7 @@ test("100,000 rows of standard input are fitted in memory, whatever the model", 
 test.each([
   [["-", "y ~ x", "--vcov", "HC1"], /second pass/],
   [[path, "y ~ lag(x)"], /earlier rows/],
+  [[path, "y ~ ns(x, 3)"], /all the rows/],
 ])("what cannot be streamed says why and offers --in-memory (%#)", (args, reason) => {
   const { status, stderr } = fastols(["fit", ...args], csv(ROWS));
   expect(status).toBe(1);
@@ -70,6 +71,7 @@ describe("fit --by on a large file", () => {
   test.each([
     ["is streamed, with a second pass for robust errors", "y ~ x"],
     ["is loaded for its lags", "y ~ lag(x)"],
+    ["is loaded to place its knots", "y ~ ns(x, 3)"],
     ["is loaded if the sums leave a group's accuracy in doubt", "line ~ x"],
   ])("%s", (_, formula) => {
     const { stdout } = fastols(["fit", grouped, formula, "--by", "day", "--vcov", "HC3", "--json"]);
