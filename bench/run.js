@@ -1,6 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { Argument, program } from "commander";
+import { printChanges } from "./harness/changes.js";
 import { versions } from "./harness/peers.js";
 import { printTargetTally } from "./harness/print.js";
 
@@ -25,13 +27,20 @@ program
   .option("--case <text...>", "only the cases with one of these in their name, such as 27326x7")
   .option("--no-peers", "measure fastols alone")
   .option("--json <file>", "also write the results to a file")
+  .option("--compare <files...>", "set two such files side by side, or one beside this run")
   .addHelpText(
     "after",
     "\nPython and R are found through FASTOLS_PYTHON and FASTOLS_RSCRIPT, or else PATH.",
   )
   .parse();
 
-const { case: filters, peers, json } = program.opts();
+const { case: filters, peers, json, compare = [] } = program.opts();
+if (compare.length > 2) program.error("--compare takes one file or two.");
+const earlier = compare.map((path) => JSON.parse(readFileSync(path, "utf8")));
+if (earlier.length === 2) {
+  printChanges(...earlier);
+  process.exit();
+}
 const options = {
   peers,
   wanted: (name) => filters?.some((text) => name.includes(text)) ?? true,
@@ -49,7 +58,9 @@ if (filters && cases.length === 0) program.error(`No case matches ${filters.join
 
 if (versions.size > 0) console.log(`\nPeers: ${[...versions].join(", ")}`);
 printTargetTally(cases);
-if (json) {
-  const report = { date: new Date().toISOString(), machine, versions: [...versions], cases };
-  writeFileSync(json, `${JSON.stringify(report, null, 2)}\n`);
-}
+const commit = spawnSync("git", ["describe", "--always", "--dirty"], {
+  encoding: "utf8",
+}).stdout?.trim();
+const report = { date: new Date().toISOString(), commit, machine, versions: [...versions], cases };
+if (json) writeFileSync(json, `${JSON.stringify(report, null, 2)}\n`);
+if (earlier.length === 1) printChanges(earlier[0], report);
