@@ -68,6 +68,8 @@ export interface Settings extends ReadOptions {
   rowWord?: "line" | "row";
   /** If given, each finished file's habits are added to it. */
   habits?: Habits;
+  /** If given, only these row groups of a Parquet file, or record batches of an Arrow file, are read. */
+  batches?: { readonly first: number; readonly end: number } | undefined;
 }
 
 type Rule = readonly [expected: string, test: (value: unknown) => boolean];

@@ -27,12 +27,13 @@ function fieldAt(bytes: Buffer, table: number, field: number): number {
 }
 
 const follow = (bytes: Buffer, at: number) => at + bytes.readUInt32LE(at);
+const rootOf = (message: Buffer) => follow(message, message.readInt32LE(0) === -1 ? PREFIX : 4);
 const longAt = (bytes: Buffer, at: number) => at && Number(bytes.readBigInt64LE(at));
 
 /** What a message's metadata says of it. `id` and `isDelta` are those of a dictionary. */
 export function describeMessage(message: Uint8Array) {
   const bytes = bufferOf(message);
-  const root = follow(bytes, bytes.readInt32LE(0) === -1 ? PREFIX : 4);
+  const root = rootOf(bytes);
   const type = bytes[fieldAt(bytes, root, 1)];
   const bodyLength = longAt(bytes, fieldAt(bytes, root, 3));
   if (type !== MESSAGE.dictionary) return { type, bodyLength, id: 0, isDelta: false };
@@ -78,30 +79,57 @@ export async function* streamMessages(
     throw new Error(`more follows the end of the stream, at byte ${position}`);
 }
 
-/**
- * The messages of the file format, found through its footer. Reading in order would not do:
- * Polars leaves the prefix off the schema, and may put dictionaries after their batches.
- */
-export async function* fileMessages(
-  { size, read }: Seekable,
-  settings: Settings,
-): AsyncGenerator<Uint8Array> {
+/** A file's footer, and where each of its dictionaries and record batches is. */
+async function readFooter({ size, read }: Seekable, settings: Settings) {
   const trailer = bufferOf(await read(Math.max(0, size - TRAILER), size));
   if (trailer.toString("latin1", 4) !== FILE_SIGNATURE)
     throw cutOff(settings, size, "its Arrow index");
   const footer = bufferOf(await read(size - TRAILER - trailer.readInt32LE(0), size - TRAILER));
   const root = follow(footer, 0);
-  yield schemaMessage(footer, root);
-  for (const field of [2, 3]) {
+  const [dictionaries, batches] = [2, 3].map((field) => {
     const at = fieldAt(footer, root, field);
-    if (at === 0) continue;
-    const list = follow(footer, at);
-    for (let i = 0; i < footer.readUInt32LE(list); i++) {
+    const list = at && follow(footer, at);
+    return Array.from({ length: at && footer.readUInt32LE(list) }, (_, i) => {
       const block = list + 4 + i * BLOCK;
       const start = longAt(footer, block);
-      yield await read(start, start + footer.readInt32LE(block + 8) + longAt(footer, block + 16));
-    }
-  }
+      const body = start + footer.readInt32LE(block + 8);
+      return { start, body, end: body + longAt(footer, block + 16) };
+    });
+  });
+  return { footer, root, dictionaries, batches };
+}
+
+/**
+ * The messages of the file format, found through its footer. Reading in order would not do:
+ * Polars leaves the prefix off the schema, and may put dictionaries after their batches.
+ */
+export async function* fileMessages(
+  file: Seekable,
+  settings: Settings,
+): AsyncGenerator<Uint8Array> {
+  const { footer, root, dictionaries, batches } = await readFooter(file, settings);
+  yield schemaMessage(footer, root);
+  const wanted = batches.slice(settings.batches?.first, settings.batches?.end);
+  for (const { start, end } of [...dictionaries, ...wanted]) yield await file.read(start, end);
+}
+
+/** About how many rows each of a file's batches has, and how much is read to get at any of them. */
+export interface BatchIndex {
+  readonly rows: readonly number[];
+  readonly indexBytes: number;
+}
+
+/** The footer gives only bytes, so the rows to a byte are taken from a batch of middling size. */
+export async function indexBatches(file: Seekable, settings: Settings): Promise<BatchIndex> {
+  const { footer, dictionaries, batches } = await readFooter(file, settings);
+  const indexBytes = dictionaries.reduce((sum, { start, end }) => sum + end - start, footer.length);
+  const bySize = batches.toSorted((a, b) => b.end - b.start - (a.end - a.start));
+  const usual = bySize.at(bySize.length >> 1);
+  if (usual === undefined) return { rows: [], indexBytes };
+  const metadata = bufferOf(await file.read(usual.start, usual.body));
+  const header = follow(metadata, fieldAt(metadata, rootOf(metadata), 2));
+  const perByte = longAt(metadata, fieldAt(metadata, header, 0)) / (usual.end - usual.start);
+  return { rows: batches.map(({ start, end }) => Math.round((end - start) * perByte)), indexBytes };
 }
 
 /** The footer behind a Message table of three fields: its version, its type and its schema. */

@@ -16,6 +16,7 @@ import type { Seekable } from "../bytes";
 import { cutOff, damaged, quote } from "../messages";
 import type { Settings } from "../options";
 import type { Kind } from "../values/kinds";
+import type { BatchIndex } from "./arrow-messages";
 import { unlz4Block } from "./lz4";
 import type { TypedTable, Wanted } from "./typed-table";
 import { unzstd } from "./zstd";
@@ -40,16 +41,20 @@ const PARSERS = {
   dateFromDays: (days: number) => days * DAY,
 };
 
-export async function openParquet(
-  { size, read }: Seekable,
-  settings: Settings,
-): Promise<TypedTable> {
+function fileOf({ size, read }: Seekable): AsyncBuffer {
+  return { byteLength: size, slice: async (start, end = size) => (await read(start, end)).buffer };
+}
+
+export async function indexRowGroups(source: Seekable): Promise<BatchIndex> {
+  const { row_groups, metadata_length } = await parquetMetadataAsync(fileOf(source));
+  return { rows: row_groups.map(({ num_rows }) => Number(num_rows)), indexBytes: metadata_length };
+}
+
+export async function openParquet(source: Seekable, settings: Settings): Promise<TypedTable> {
+  const { size, read } = source;
   const tail = Buffer.from(await read(Math.max(0, size - SIGNATURE.length), size));
   if (tail.toString("latin1") !== SIGNATURE) throw cutOff(settings, size, "its Parquet index");
-  const file: AsyncBuffer = {
-    byteLength: size,
-    slice: async (start, end = size) => (await read(start, end)).buffer,
-  };
+  const file = fileOf(source);
   const metadata = await parquetMetadataAsync(file).catch((error) => {
     throw damaged(settings, "its Parquet index", error);
   });
@@ -66,7 +71,9 @@ export async function openParquet(
   );
 
   async function* batches(wanted: readonly Wanted[]) {
-    for (const [g, group] of metadata.row_groups.entries()) {
+    const { first = 0, end = metadata.row_groups.length } = settings.batches ?? {};
+    for (let g = first; g < end; g++) {
+      const group = metadata.row_groups[g];
       const length = Number(group.num_rows);
       const cells = [];
       // A column at a time, so that only one is ever held both as pages and joined.

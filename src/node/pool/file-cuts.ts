@@ -10,6 +10,7 @@ import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { type Chunk, readChunks, type Selection } from "../chunks";
 import type { Settings } from "../options";
+import { cutBatches, isIndexed } from "./batch-cuts";
 import { evenRanges } from "./costs";
 import { openColumns } from "./file-checks";
 
@@ -24,6 +25,9 @@ const MOST_HEAD_BYTES = 2 ** 22;
 /** A range is at least this many times as long as the head that it repeats. */
 const HEADS = 16;
 
+/** A file with less than this share of all the bytes is a small enough piece as it is. */
+const LEAST_SHARE = 1 / 32;
+
 const NEWLINE = 10;
 const PLAIN_TEXT = /\.(csv|tsv|txt)$/i;
 
@@ -37,12 +41,21 @@ export interface Head {
   readonly warnings: readonly string[];
 }
 
-/** A whole file, or bytes [from, to) of one that has a `head`. */
+/** Row groups or record batches [first, end), with their rough size and cost. */
+interface Batches {
+  readonly first: number;
+  readonly end: number;
+  readonly rows: number;
+  readonly milliseconds: number;
+}
+
+/** A whole file, or bytes [from, to) of one that has a `head`, or about so many bytes of `batches`. */
 export interface FilePiece {
   readonly path: string;
   readonly from: number;
   readonly to: number;
   readonly head?: Head;
+  readonly batches?: Batches;
 }
 
 export interface FileCuts {
@@ -51,10 +64,11 @@ export interface FileCuts {
   readonly bytes: number;
 }
 
-/** About how many rows the files that have heads hold. */
+/** About how many rows the files that are cut hold. */
 export function estimatedRows({ pieces }: FileCuts): number {
   return pieces.reduce(
-    (rows, { from, to, head }) => rows + (head ? ((to - from) * head.rows) / head.bytes : 0),
+    (rows, { from, to, head, batches }) =>
+      rows + (head ? ((to - from) * head.rows) / head.bytes : (batches?.rows ?? 0)),
     0,
   );
 }
@@ -92,7 +106,12 @@ async function readHead(
   return columns ? { bytes, rows, warnings, ...columns } : undefined;
 }
 
-async function cutFile(
+async function startOf(path: string): Promise<Buffer> {
+  const file = await open(path);
+  return (await file.read(Buffer.alloc(8), 0, 8, 0).finally(() => file.close())).buffer;
+}
+
+async function cutText(
   whole: FilePiece,
   settings: Settings,
   selection: Selection,
@@ -150,10 +169,19 @@ export async function cutFiles(
     wholes.push({ path, from: 0, to: found.size });
   }
   const bytes = wholes.reduce((sum, { to }) => sum + to, 0);
-  if (bytes < LEAST_CUT_BYTES) return undefined;
+  // However well such a file is compressed, its index tells how much there is to read.
+  const indexed = new Set<FilePiece>();
+  for (const whole of wholes)
+    if (whole.to >= LEAST_SHARE * bytes && isIndexed(await startOf(whole.path))) indexed.add(whole);
+  if (bytes < LEAST_CUT_BYTES && indexed.size === 0) return undefined;
   const selection = await selectionIn(wholes[0].path, settings, select);
   const pieces: FilePiece[] = [];
-  for (const whole of wholes)
-    for (const piece of await cutFile(whole, settings, selection)) pieces.push(piece);
+  for (const whole of wholes) {
+    const own = indexed.has(whole)
+      ? await cutBatches(whole, settings, selection.names.length)
+      : await cutText(whole, settings, selection);
+    for (const piece of own) pieces.push(piece);
+  }
+  if (bytes < LEAST_CUT_BYTES && pieces.length === wholes.length) return undefined;
   return pieces.length > 1 ? { pieces, selection, bytes } : undefined;
 }

@@ -44,7 +44,7 @@ function withoutRows(chunk: Chunk, count: number): Chunk {
 
 export async function sumFilePiece(task: FileTask): Promise<FileSums> {
   const { piece, selection, options } = task;
-  const { path, head } = piece;
+  const { path, head, batches } = piece;
   const warnings = new Set<string>();
   const settings = settingsFor(path, { ...options, onWarning: (text) => warnings.add(text) });
   const labels: Labels = new Map();
@@ -52,7 +52,11 @@ export async function sumFilePiece(task: FileTask): Promise<FileSums> {
   async function* chunks() {
     const source = head ? headThenRange(piece, head.bytes) : path;
     let repeated = head && piece.from > 0 ? head.rows : 0;
-    for await (const whole of readChunks(source, { ...settings, habits }, () => selection)) {
+    for await (const whole of readChunks(
+      source,
+      { ...settings, habits, batches },
+      () => selection,
+    )) {
       const chunk = repeated > 0 ? withoutRows(whole, repeated) : whole;
       repeated = Math.max(repeated - whole.lines.length, 0);
       if (head) reviewChunk(chunk, head, labels);

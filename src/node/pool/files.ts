@@ -47,10 +47,14 @@ async function sumPieces(
   const send = (piece: FilePiece) => workers.run("file", { ...task, piece });
   // While there are spare threads, each piece that is sent ahead starts another worker.
   const ahead = workers.readers < workers.threads ? workers.readers : 2 * workers.threads;
-  const results: AsyncIterable<[FilePiece, FileSums | undefined]> =
-    workers.threads > 1
-      ? call.away(pieces, send, ahead)
-      : call.here(pieces, (piece) => sumFilePiece({ ...task, piece }));
+  // Other pieces are made only of files that are large enough.
+  const milliseconds = pieces.reduce(
+    (sum, { batches }) => sum + (batches?.milliseconds ?? Infinity),
+    0,
+  );
+  const results: AsyncIterable<[FilePiece, FileSums | undefined]> = call.gains(milliseconds)
+    ? call.away(pieces, send, ahead)
+    : call.here(pieces, (piece) => sumFilePiece({ ...task, piece }));
   const sums: AnyAccumulator = new Accumulator(specification, constants && { constants });
   const readings: Input["readings"] = new Map();
   const habits: Habits = [];
