@@ -90,9 +90,10 @@ export function fitWindows(
   shape: FitShape,
   windows: Windows,
   report: Report,
+  spare?: FitArrays,
 ): FitArrays {
   const { rowCount } = plan.selection;
-  const arrays = createArrays(rowCount, shape.terms, true);
+  const arrays = createArrays(rowCount, shape.terms, true, spare);
   withWorkspace((wasm) => {
     const blocks = loadAll(plan);
     const [firsts, times] = [windows.firsts, windows.times].map((column) =>

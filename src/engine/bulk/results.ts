@@ -56,17 +56,29 @@ export function checkResultSize(fits: number, terms: number): void {
   );
 }
 
-export function createArrays(fits: number, terms: number, hasForecasts = false): FitArrays {
+/** The result is not cleared if it reuses the memory of `spare`, which it does where that has room. */
+export function createArrays(
+  fits: number,
+  terms: number,
+  hasForecasts = false,
+  spare?: FitArrays,
+): FitArrays {
   checkResultSize(fits, terms);
+  const doubles = (key: keyof FitArrays, length: number) => {
+    const buffer = spare?.[key].buffer;
+    return buffer && buffer.byteLength >= 8 * length
+      ? new Float64Array(buffer, 0, length)
+      : new Float64Array(length);
+  };
   return {
-    coefficients: new Float64Array(fits * terms),
-    standardErrors: new Float64Array(fits * terms),
-    nObs: new Float64Array(fits),
-    df: new Float64Array(fits),
-    sigma: new Float64Array(fits),
-    rSquared: new Float64Array(fits),
+    coefficients: doubles("coefficients", fits * terms),
+    standardErrors: doubles("standardErrors", fits * terms),
+    nObs: doubles("nObs", fits),
+    df: doubles("df", fits),
+    sigma: doubles("sigma", fits),
+    rSquared: doubles("rSquared", fits),
     status: new Uint8Array(fits),
-    forecastErrors: new Float64Array(hasForecasts ? fits : 0),
+    forecastErrors: doubles("forecastErrors", hasForecasts ? fits : 0),
   };
 }
 

@@ -28,6 +28,8 @@ export interface GroupsTask extends OnRows {
 export interface WindowsTask extends OnRows {
   readonly kind: "windows";
   readonly windows: Windows;
+  /** Results that are no longer needed, whose memory may be used again. */
+  readonly spare?: FitArrays | undefined;
 }
 
 export interface VaryingTask extends OnRows {
@@ -57,7 +59,7 @@ export function runTask(task: BulkTask, report: Report): FitArrays | undefined {
     case "groups":
       return fitGroups(plan, shape, task.ends, task.places, task.isReordered, report);
     case "windows":
-      return fitWindows(plan, shape, task.windows, report);
+      return fitWindows(plan, shape, task.windows, report, task.spare);
     case "varying":
       return fitVarying(plan, shape, task.varying, report);
   }

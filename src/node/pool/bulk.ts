@@ -11,22 +11,23 @@ import {
 } from "../../engine/bulk/tasks";
 import type { Schedule } from "../../engine/schedule";
 import type { Call } from "./call";
-import { evenRanges, fitCost, PIECE_MS, rowCost } from "./costs";
+import { fitCost, nextPieceMs, PIECE_MS, rowCost, taperedRanges } from "./costs";
 import { placeFits, type Range, runRanges } from "./pieces";
 import { sharePlan, slicePlan, sourcesOf, unsharedBytes } from "./plans";
 
 /** A shorter job is run whole, as the core runs it. */
 const LEAST_CUT_MS = 3 * PIECE_MS;
 
-/** A piece does at least this many times the work that it repeats. */
+/** A piece has at least this many times the rows of the window that it repeats. */
 const OVERHEADS = 16;
 
 interface Cut {
   readonly fits: number;
   readonly milliseconds: number;
   readonly places: Int32Array | undefined;
-  /** The ranges, and how many bytes would be copied to post them. */
-  make(): { ranges: Range<BulkTask>[]; copied: number };
+  /** How many bytes would be copied to post the pieces. */
+  readonly copied: number;
+  make(threads: number): Range<BulkTask>[];
 }
 
 const copiedFor = (plan: Schedule) => unsharedBytes(sourcesOf(plan), plan.selection.rowCount);
@@ -35,13 +36,15 @@ function cutGroups(task: GroupsTask): Cut {
   const { shape, ends, places } = task;
   const perFit = fitCost(shape, 0);
   const perRow = fitCost(shape, 1) - perFit;
-  const make = () => {
+  const milliseconds = ends.length * perFit + (ends.at(-1) ?? 0) * perRow;
+  const make = (threads: number) => {
     // Reordered rows are much quicker to read all at once.
     const plan = task.isReordered ? sharePlan(task.plan) : task.plan;
     const ranges: Range<GroupsTask>[] = [];
     for (let from = 0, to = 1, start = 0; to <= ends.length; to++) {
       const end = ends[to - 1];
-      if (to < ends.length && (to - from) * perFit + (end - start) * perRow < PIECE_MS) continue;
+      const wanted = nextPieceMs(milliseconds - from * perFit - start * perRow, 0, threads);
+      if (to < ends.length && (to - from) * perFit + (end - start) * perRow < wanted) continue;
       const piece = {
         ...task,
         plan: slicePlan(plan, start, end),
@@ -53,10 +56,10 @@ function cutGroups(task: GroupsTask): Cut {
       from = to;
       start = end;
     }
-    return { ranges, copied: copiedFor(plan) };
+    return ranges;
   };
-  const milliseconds = ends.length * perFit + (ends.at(-1) ?? 0) * perRow;
-  return { fits: ends.length, milliseconds, places, make };
+  const copied = task.isReordered ? 0 : copiedFor(task.plan);
+  return { fits: ends.length, milliseconds, places, copied, make };
 }
 
 /**
@@ -85,9 +88,10 @@ function cutWindows(task: WindowsTask): Cut {
       };
       ranges.push({ from, to, piece: { ...task, plan: slicePlan(plan, start, to), windows } });
     }
-    return { ranges, copied: copiedFor(plan) };
+    return ranges;
   };
-  return { fits: rowCount, milliseconds: rowCount * perFit, places, make };
+  const copied = places ? 0 : copiedFor(task.plan);
+  return { fits: rowCount, milliseconds: rowCount * perFit, places, copied, make };
 }
 
 function cutVarying(task: VaryingTask): Cut {
@@ -98,19 +102,21 @@ function cutVarying(task: VaryingTask): Cut {
     shape.errors === "Classical"
       ? fitCost(shape, 0) + rowCount * (0.6 + 0.08 * shape.terms) * 1e-6
       : fitCost(shape, rowCount);
-  const preparing = 2 * rowCount * rowCost(shape.terms + 1);
-  // The kernel takes columns in pairs.
-  const length = 2 * Math.ceil(Math.max(PIECE_MS, OVERHEADS * preparing) / perFit / 2);
-  const make = () => {
-    const plan = length < sources.length ? sharePlan(task.plan) : task.plan;
-    const ranges = evenRanges(0, sources.length, length).map(([from, to]) => {
+  // Each piece loads, packs and sums the fixed columns.
+  const costs = { each: 2 * perFit, overhead: 3 * rowCount * rowCost(shape.terms + 1) };
+  const make = (threads: number) => {
+    // The kernel takes columns in pairs.
+    const pairs = taperedRanges(0, Math.ceil(sources.length / 2), costs, threads);
+    const plan = pairs.length > 1 ? sharePlan(task.plan) : task.plan;
+    return pairs.map(([first, end]) => {
+      const [from, to] = [2 * first, Math.min(2 * end, sources.length)];
       const fault = (i: number, row: number) => varying.fault(from + i, row);
       const own = { ...varying, sources: sources.slice(from, to), fault };
       return { from, to, piece: { ...task, plan, varying: own } };
     });
-    return { ranges, copied: unsharedBytes(sources, rowCount) };
   };
-  return { fits: sources.length, milliseconds: sources.length * perFit, places: undefined, make };
+  const [fits, copied] = [sources.length, unsharedBytes(sources, rowCount)];
+  return { fits, milliseconds: fits * perFit, places: undefined, copied, make };
 }
 
 function cut(task: BulkTask): Cut {
@@ -123,11 +129,12 @@ async function runCut(
   task: BulkTask,
   report: (done: number) => void,
 ): Promise<FitArrays | undefined> {
-  const { fits, milliseconds, places, make } = cut(task);
+  const { fits, milliseconds, places, copied, make } = cut(task);
   if (milliseconds < LEAST_CUT_MS) return runTask(task, report);
   const arrays = createArrays(fits, task.shape.terms, task.kind === "windows");
-  const { ranges, copied } = make();
-  for await (const [range, part] of runRanges(call, ranges, call.gains(milliseconds, copied))) {
+  const isAway = call.gains(milliseconds, copied);
+  const ranges = make(isAway ? call.workers.threads : 1);
+  for await (const [range, part] of runRanges(call, ranges, isAway)) {
     if (part === undefined) return undefined;
     placeFits(arrays, range, part, places);
     report(range.to);

@@ -18,6 +18,39 @@ export function fitCost({ terms, errors }: FitShape, rows: number): number {
   return solving + rows * rowCost(width) * (errors === "Classical" ? 1 : 4);
 }
 
+/** A piece does at least this many times the work that it repeats, and at most so many times that. */
+const LEAST_OVERHEADS = 8;
+const LONGEST = 8;
+
+/**
+ * How long the next piece should be when `left` milliseconds of a job are left, and each piece repeats
+ * `overhead` of them. Early pieces are long, to be few, and the last are short, so that threads end
+ * together (Polychronopoulos and Kuck's guided self-scheduling). It depends on the threads, and so is
+ * only for jobs whose bits are the same however they are cut.
+ */
+export function nextPieceMs(left: number, overhead: number, threads: number): number {
+  const least = Math.max(PIECE_MS / 2, LEAST_OVERHEADS * overhead);
+  // A piece on the calling thread holds up its event loop.
+  if (threads === 1) return 2 * least;
+  return Math.min(Math.max(left / (3 * threads), least), LONGEST * least);
+}
+
+/** Such pieces of the items [from, to), which take `each` milliseconds. */
+export function taperedRanges(
+  from: number,
+  to: number,
+  { each, overhead }: { each: number; overhead: number },
+  threads: number,
+): [number, number][] {
+  const ranges: [number, number][] = [];
+  for (let start = from, end = from; start < to; start = end) {
+    const length = Math.ceil(nextPieceMs((to - start) * each, overhead, threads) / each);
+    end = Math.min(start + length, to);
+    ranges.push([start, end]);
+  }
+  return ranges;
+}
+
 /** Consecutive ranges of `length` that cover [from, to). */
 export function evenRanges(from: number, to: number, length: number): [number, number][] {
   const ranges: [number, number][] = [];

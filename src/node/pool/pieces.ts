@@ -64,6 +64,8 @@ export function runPiece(piece: Piece): PlainSums | FitArrays | undefined {
 
 function packPiece(piece: Piece, moved: ArrayBuffer[]): PackedPiece {
   const { plan, varying, ...rest } = piece as Partial<VaryingTask>;
+  const spare = piece.kind === "windows" ? piece.spare : undefined;
+  for (const { buffer } of Object.values(spare ?? {})) moved.push(buffer);
   const rowCount = plan?.selection.rowCount ?? 0;
   return {
     rest,
@@ -95,24 +97,32 @@ export interface Range<Of extends Piece = Piece> {
   readonly piece: Of;
 }
 
-/** Each range with its result, in order. */
-export function runRanges<Of extends Piece>(
+/** Each range with its result, in order. A result of windows is good only until the next is asked for. */
+export async function* runRanges<Of extends Piece>(
   call: Call,
   ranges: readonly Range<Of>[],
   isAway: boolean,
 ): AsyncGenerator<[Range<Of>, ResultOf<Of>]> {
-  const run = ({ piece }: Range<Of>) => runPiece(piece) as ResultOf<Of>;
-  if (!isAway || ranges.length < 2) return call.here(ranges, run);
-  return call.away(ranges, async (range) => {
+  // Windows have so many results that new memory for each piece's would cost a tenth of the job.
+  const spares: FitArrays[] = [];
+  const withSpare = ({ piece }: Range<Of>): Piece =>
+    piece.kind === "windows" ? { ...piece, spare: spares.pop() } : piece;
+  const run = (range: Range<Of>) => runPiece(withSpare(range)) as ResultOf<Of>;
+  const send = async (range: Range<Of>) => {
     const moved: ArrayBuffer[] = [];
-    const packed = packPiece(range.piece, moved);
+    const packed = packPiece(withSpare(range), moved);
     try {
       return (await call.workers.run("piece", packed, moved)) as ResultOf<Of>;
     } catch (error) {
       if (error instanceof FastolsError && error.code === "NOT_FINITE") return run(range);
       throw error;
     }
-  });
+  };
+  const results = isAway && ranges.length > 1 ? call.away(ranges, send) : call.here(ranges, run);
+  for await (const [range, result] of results) {
+    yield [range, result];
+    if (range.piece.kind === "windows") spares.push(result as FitArrays);
+  }
 }
 
 /** Copies the last `to - from` fits of a piece to a job's fits from `from` on, or to their `places`. */

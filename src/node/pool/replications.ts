@@ -5,12 +5,9 @@ import { type ProgressOptions, reporter } from "../../bulk/jobs";
 import type { Job } from "../../bulk/replications";
 import type { ReplicationTask } from "../../engine/bulk/tasks";
 import type { Call } from "./call";
-import { evenRanges, fitCost, PIECE_MS } from "./costs";
+import { fitCost, taperedRanges } from "./costs";
 import { placeFits, runRanges } from "./pieces";
 import { sharedCopy, sharePlan, sourcesOf, unsharedBytes } from "./plans";
-
-/** Each piece loads and fits all the rows, and does at least this many times that work. */
-const OVERHEADS = 24;
 
 /** Milliseconds for drawing a row's index, or one of its simulated values. */
 const DRAW_MS = 2e-6;
@@ -62,8 +59,9 @@ export async function replicateOn<Result>(
   const { each, loading, copied } = costsOf(own);
   const isAway = call.gains((job.total - done) * each, copied);
   const task = isAway ? shared(own) : own;
-  const length = Math.ceil(Math.max(PIECE_MS, OVERHEADS * loading) / each);
-  const ranges = evenRanges(done, job.total, length).map(([from, to]) => ({
+  // Each piece loads and fits all the rows.
+  const costs = { each, overhead: 2 * loading };
+  const ranges = taperedRanges(done, job.total, costs, isAway ? call.workers.threads : 1).map(([from, to]) => ({
     from,
     to,
     piece: { ...task, first: from, count: to - from },
