@@ -73,7 +73,7 @@ export function withBegunInput<Result>(
     }
     const begun = [resume(head, reading)];
     const chunks = () => begun.pop() ?? input.chunks();
-    const accumulate = accumulatorOn(new Call(new Workers(threads), undefined), cuts);
+    const accumulate = accumulatorOn(new Call(new Workers(threads), undefined, true), cuts);
     try {
       return await job({
         head,

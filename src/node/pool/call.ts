@@ -14,6 +14,8 @@ export class Call {
   constructor(
     readonly workers: Workers,
     readonly signal: AbortSignal | undefined,
+    /** Whether this thread has nothing else to do, as in a command. */
+    readonly isIdle = false,
   ) {}
 
   /** Whether workers would finish sooner. The answer must never change a result's bits. */

@@ -11,12 +11,15 @@ import { fileURLToPath } from "node:url";
 import { type Chunk, readChunks, type Selection } from "../chunks";
 import type { Settings } from "../options";
 import { cutBatches, isIndexed } from "./batch-cuts";
-import { evenRanges } from "./costs";
 import { openColumns } from "./file-checks";
 
 /** Less than this is read sooner than workers could start and warm up. */
 const LEAST_CUT_BYTES = 2 ** 24;
 const PIECE_BYTES = 2 ** 23;
+
+/** A range is at most this share of what is left of its file, so that threads end together. */
+const PIECE_SHARE = 1 / 3;
+const LEAST_PIECE_BYTES = 2 ** 21;
 
 /** More than the rows from which a reading infers anything. */
 const HEAD_LINES = 1100;
@@ -124,9 +127,11 @@ async function cutText(
   try {
     const head = await readHead(file, { ...settings, fileName: path }, selection);
     if (head === undefined) return [whole];
-    const length = Math.max(PIECE_BYTES, HEADS * head.bytes);
+    const least = Math.max(LEAST_PIECE_BYTES, HEADS * head.bytes);
+    const after = (start: number) =>
+      start + Math.max(Math.min(Math.floor((size - start) * PIECE_SHARE), PIECE_BYTES), least);
     const starts = [0];
-    for (const [near] of evenRanges(length, size - length / 4, length)) {
+    for (let near = after(0); near < size - least / 2; near = after(near)) {
       const start = await afterLines(file, near, 1);
       if (start !== undefined && start < size && start > starts[starts.length - 1])
         starts.push(start);

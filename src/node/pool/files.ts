@@ -12,7 +12,8 @@ import type { Input } from "../passes/pass";
 import type { Call } from "./call";
 import { addLabels, type Labels, NeedsOneReading, reviewLabels } from "./file-checks";
 import { cutFiles, type FileCuts, type FilePiece } from "./file-cuts";
-import { type FileSums, sumFilePiece } from "./file-piece";
+import { type FileSums, type FileTask, sumFilePiece } from "./file-piece";
+import { Lanes } from "./lanes";
 
 function plainOptions({ fileName: _, ...settings }: Settings): ReadOptions {
   return Object.fromEntries(
@@ -33,6 +34,32 @@ function agree<Finding>(
   }
 }
 
+/** The sums of each piece, in order. A piece that needs one reading may have none. */
+async function* sumEach(
+  call: Call,
+  pieces: readonly FilePiece[],
+  task: Omit<FileTask, "piece">,
+): AsyncGenerator<[FilePiece, FileSums | undefined]> {
+  const { workers } = call;
+  const read = (piece: FilePiece) => sumFilePiece({ ...task, piece });
+  const send = (piece: FilePiece) => workers.run("file", { ...task, piece });
+  // Other pieces are made only of files that are large enough.
+  const milliseconds = pieces.reduce(
+    (sum, { batches }) => sum + (batches?.milliseconds ?? Infinity),
+    0,
+  );
+  if (!call.gains(milliseconds)) return yield* call.here(pieces, read);
+  const runners = Array.from({ length: workers.readers }, () => send);
+  // This thread has loaded and warmed the text reader on the head, which a worker must do anew.
+  if (call.isIdle && pieces.every(({ head }) => head)) runners[0] = read;
+  const lanes = new Lanes(runners);
+  try {
+    yield* call.away(pieces, (piece) => lanes.run(piece), 2 * runners.length);
+  } finally {
+    lanes.stop();
+  }
+}
+
 async function sumPieces(
   call: Call,
   { pieces, selection, bytes: totalBytes }: FileCuts,
@@ -41,27 +68,15 @@ async function sumPieces(
   constants: State["constants"] | undefined,
 ): Promise<AnyAccumulator> {
   const { settings } = input;
-  const { workers } = call;
   const options = plainOptions(settings);
   const task = { specification, constants, selection, options, readings: input.readings };
-  const send = (piece: FilePiece) => workers.run("file", { ...task, piece });
-  // While there are spare threads, each piece that is sent ahead starts another worker.
-  const ahead = workers.readers < workers.threads ? workers.readers : 2 * workers.threads;
-  // Other pieces are made only of files that are large enough.
-  const milliseconds = pieces.reduce(
-    (sum, { batches }) => sum + (batches?.milliseconds ?? Infinity),
-    0,
-  );
-  const results: AsyncIterable<[FilePiece, FileSums | undefined]> = call.gains(milliseconds)
-    ? call.away(pieces, send, ahead)
-    : call.here(pieces, (piece) => sumFilePiece({ ...task, piece }));
   const sums: AnyAccumulator = new Accumulator(specification, constants && { constants });
   const readings: Input["readings"] = new Map();
   const habits: Habits = [];
   const warnings = new Set<string>();
   const labels = new Map<string, Labels>();
   let bytes = 0;
-  for await (const [{ path, from, to }, part] of results) {
+  for await (const [{ path, from, to }, part] of sumEach(call, pieces, task)) {
     if (part === undefined) throw new NeedsOneReading();
     agree(readings, part.readings, isSameReading);
     checkHabits(habits, part.habits, settings.spell);

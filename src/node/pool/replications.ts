@@ -61,11 +61,13 @@ export async function replicateOn<Result>(
   const task = isAway ? shared(own) : own;
   // Each piece loads and fits all the rows.
   const costs = { each, overhead: 2 * loading };
-  const ranges = taperedRanges(done, job.total, costs, isAway ? call.workers.threads : 1).map(([from, to]) => ({
-    from,
-    to,
-    piece: { ...task, first: from, count: to - from },
-  }));
+  const ranges = taperedRanges(done, job.total, costs, isAway ? call.workers.threads : 1).map(
+    ([from, to]) => ({
+      from,
+      to,
+      piece: { ...task, first: from, count: to - from },
+    }),
+  );
   for await (const [range, fits] of runRanges(call, ranges, isAway)) {
     if (fits) placeFits(job.arrays, range, fits);
     report(range.to);

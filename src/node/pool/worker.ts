@@ -5,7 +5,7 @@ import { type ErrorCode, FastolsError } from "../../errors";
 import type { FileTask } from "./file-piece";
 import { type PackedPiece, runPiece, unpackPiece } from "./pieces";
 
-/** A worker is sent its next piece early, and two files read at once would take twice the memory. */
+/** Two calls may send pieces to one worker, and two files read at once would take twice the memory. */
 let reading: Promise<unknown> = Promise.resolve();
 
 async function readPiece(task: FileTask) {
