@@ -28,7 +28,7 @@ function compile(source: WasmSource): WebAssembly.Module {
   } catch (error) {
     throw new FastolsError(
       "UNSUPPORTED_RUNTIME",
-      `fastols needs WebAssembly with SIMD, which this runtime lacks or forbids (${error}).`,
+      `fastols needs WebAssembly with SIMD, which this runtime lacks or forbids. A content security policy must allow 'wasm-unsafe-eval', and a Cloudflare Worker must be bundled with the "workerd" condition. The runtime said: ${error}`,
     );
   }
 }
