@@ -1,0 +1,38 @@
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished } from "vitest";
+import * as fastols from "../../dist/index.js";
+import { expectClose } from "../support/expect.js";
+import { answers } from "./answers.js";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The start of a program that has `fastols` and `answers`. */
+export const IMPORTS =
+  'import * as fastols from "fastols"; import { answers } from "./answers.js";';
+
+/** A user's folder for the length of one test: some files, and fastols without its dependencies. */
+export function project(files) {
+  const folder = mkdtempSync(join(tmpdir(), "fastols-embedding-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const installed = join(folder, "node_modules/fastols");
+  mkdirSync(installed, { recursive: true });
+  for (const name of ["package.json", "dist"])
+    cpSync(join(root, name), join(installed, name), { recursive: true });
+  cpSync(new URL("./answers.js", import.meta.url), join(folder, "answers.js"));
+  const manifest = JSON.stringify({ type: "module", dependencies: { fastols: "*" } });
+  for (const [name, text] of Object.entries({ "package.json": manifest, ...files }))
+    writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+let expected;
+
+export function expectNodesAnswers({ exact, close }) {
+  expected ??= answers(fastols);
+  expect(exact).toEqual(expected.exact);
+  for (const [name, values] of Object.entries(expected.close))
+    expectClose(close[name].map(Number), values.map(Number), 1e-12, name);
+}
