@@ -18,6 +18,7 @@ const SUITES = [
   "estimators",
   "bulk",
   "stream",
+  "embedding",
 ];
 
 program
