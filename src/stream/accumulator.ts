@@ -43,6 +43,7 @@ export class Accumulator<Result extends Fit | FitTable<GroupKey> = Fit> {
   readonly #specification: Specification;
   readonly #groups: Map<string, GroupState>;
   #state: State;
+  #intercept: boolean | undefined;
 
   /** @internal */
   constructor(specification: Specification, state: Partial<State> = {}) {
@@ -122,11 +123,11 @@ export class Accumulator<Result extends Fit | FitTable<GroupKey> = Fit> {
   }
 
   #take(rows: State): this {
-    const { intercept } = modelOf(
+    this.#intercept ??= modelOf(
       this.#specification.formula,
       () => rows.dot ?? this.#state.dot ?? [],
-    );
-    const changes = absorb(this.#state, rows, intercept);
+    ).intercept;
+    const changes = absorb(this.#state, rows, this.#intercept);
     for (const [id, group] of changes.groups) this.#groups.set(id, group);
     this.#state = { ...changes, groups: this.#groups };
     return this;

@@ -97,16 +97,27 @@ describe("a large CSV file on a pool", () => {
     return expectErrorAsOneReading("y ~ g", write("codes.csv", codes), /line 70002/);
   });
 
+  const cli = fileURLToPath(new URL("../../../dist/cli.js", import.meta.url));
+  const command = (file, threads) =>
+    execFileSync(
+      process.execPath,
+      [cli, "fit", file, "y ~ x + g", "--json", "--threads", threads],
+      {
+        encoding: "utf8",
+        stdio: "pipe",
+      },
+    );
+  const writeLong = (name, change) =>
+    write(name, (i) => ({ pad: PAD.slice(140), ...change?.(i) }), { rows: 240_000 });
+
   it("gives the command line the same result for any --threads", () => {
-    const cli = fileURLToPath(new URL("../../../dist/cli.js", import.meta.url));
-    const long = write("long.csv", () => ({ pad: PAD.slice(140) }), { rows: 240_000 });
-    const run = (threads) =>
-      execFileSync(
-        process.execPath,
-        [cli, "fit", long, "y ~ x + g", "--json", "--threads", threads],
-        { encoding: "utf8", stdio: "pipe" },
-      );
-    expect(run("2")).toBe(run("1"));
+    const long = writeLong("long.csv");
+    expect(command(long, "2")).toBe(command(long, "1"));
+  });
+
+  it("names the true line of a fault in the range that the command's own thread reads", () => {
+    const faulty = writeLong("faulty.csv", (i) => (i === 100_000 ? { x: "oops" } : {}));
+    expect(() => command(faulty, "2")).toThrow(/line 100002.*oops/);
   });
 });
 
