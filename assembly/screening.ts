@@ -1,6 +1,6 @@
 // The first look at a block's rows: which of them enter the fit.
 
-import { add, both, total } from "./lanes";
+import { add, binade, both, first, mul, pairOr, second, sub, total } from "./lanes";
 import { allocateZeros, get, set } from "./memory";
 
 /** What `selectRows` has counted, as doubles. */
@@ -66,27 +66,39 @@ export function selectRows(
   weights: usize,
   n: i32,
 ): i32 {
+  const zeros = both(0),
+    ones = both(1);
+  let left = f64x2(n, n - 1),
+    inside = zeros,
+    complete = zeros;
   let rows = 0,
-    missing = 0,
-    outside = 0;
-  for (let i = 0; i < n; i++) {
-    const flag = get<f64>(flags, i);
-    const chosen = subset ? get<f64>(subset, i) : 1;
-    const weight = weights ? get<f64>(weights, i) : 1;
-    const isInside = <i32>(chosen != 0);
-    const isMissing = <i32>isNaN(flag + abs(chosen));
-    const isKept = isInside & (isMissing ^ 1) & (<i32>(weight != 0));
-    if (isKept & ((<i32>(flag + chosen > 1)) | (<i32>(weight < 0)))) return ~i;
+    i = 0;
+  do {
+    const at = (<usize>i) << 3;
+    const chosen = subset ? v128.load(subset + at) : ones;
+    const weight = weights ? v128.load(weights + at) : ones;
+    const flag = add(v128.load(flags + at), f64x2.abs(chosen));
+    v128.store(flags + at, zeros);
+    const isInside = v128.and(f64x2.ne(chosen, zeros), f64x2.gt(left, zeros));
+    const isWhole = v128.and(isInside, f64x2.eq(flag, flag));
+    const isKept = v128.and(isWhole, f64x2.ne(weight, zeros));
+    const faults = i64x2.bitmask(
+      v128.and(isKept, v128.or(f64x2.gt(flag, ones), f64x2.lt(weight, zeros))),
+    );
+    if (faults) return ~(i + ctz(faults));
+    const mask = i64x2.bitmask(isKept);
     set<i32>(kept, rows, i);
-    rows += isKept;
-    missing += isInside & isMissing;
-    outside += isInside ^ 1;
-  }
-  memory.fill(flags, 0, (<usize>n + 1) << 3);
+    rows += mask & 1;
+    set<i32>(kept, rows, i + 1);
+    rows += mask >> 1;
+    inside = add(inside, v128.and(isInside, ones));
+    complete = add(complete, v128.and(isWhole, ones));
+    left = sub(left, add(ones, ones));
+  } while ((i += 2) < n);
   if (!tally) return rows;
-  count(tally, Tally.Missing, missing);
-  count(tally, Tally.OutsideSubset, outside);
-  count(tally, Tally.ZeroWeight, n - rows - missing - outside);
+  count(tally, Tally.Missing, total(inside) - total(complete));
+  count(tally, Tally.OutsideSubset, <f64>n - total(inside));
+  count(tally, Tally.ZeroWeight, total(complete) - <f64>rows);
   return rows;
 }
 
@@ -127,30 +139,33 @@ export function gather(out: usize, column: usize, rows: usize, n: i32): void {
   if (rows < end) store<f64>(out, get<f64>(column, load<i32>(rows)));
 }
 
-/** Counts Σ log w with one logarithm, by multiplying the weights and setting exponents aside. */
+/** Counts Σ log w with few logarithms, by multiplying the weights and setting exponents aside. */
 export function countLogWeights(tally: usize, weights: usize, n: i32): void {
-  const FRACTION: u64 = 0x000fffffffffffff;
-  const ONE: u64 = 0x3ff0000000000000;
-  let product: f64 = 1,
-    logs: f64 = 0;
-  let exponent = 0;
-  for (let i = 0; i < n; i++) {
-    const bits = get<u64>(weights, i);
-    if (bits <= FRACTION) logs += Math.log(get<f64>(weights, i));
-    else {
-      exponent += <i32>(bits >> 52) - 1023;
-      product *= reinterpret<f64>((bits & FRACTION) | ONE);
-    }
-    if (product > 1e300) {
-      product *= reinterpret<f64>(ONE - ((<u64>996) << 52));
-      exponent += 996;
-    }
+  const fraction = i64x2.splat(0x000fffffffffffff),
+    ones = both(1),
+    smallest = both(f64.MIN_NORMAL_VALUE);
+  // The fractions are below 2, so a product of this many cannot overflow.
+  for (let start = 0; start < n; start += 1000) {
+    const end = min(start + 1000, n);
+    let products = ones,
+      exponents = both(0);
+    let i = start;
+    do {
+      let pair = pairOr(weights, i, n, 1);
+      const isSubnormal = f64x2.lt(pair, smallest);
+      if (v128.any_true(isSubnormal)) {
+        pair = mul(pair, v128.bitselect(both(4503599627370496.0), ones, isSubnormal));
+        exponents = i64x2.sub(exponents, v128.and(isSubnormal, i64x2.splat(52)));
+      }
+      exponents = i64x2.add(exponents, i64x2.shr_u(pair, 52));
+      products = mul(products, v128.or(v128.and(pair, fraction), ones));
+    } while ((i += 2) < end);
+    const product = first(products) * second(products);
+    const exponent =
+      i64x2.extract_lane(exponents, 0) +
+      i64x2.extract_lane(exponents, 1) +
+      (reinterpret<i64>(product) >> 52) -
+      1023 * (i - start + 1);
+    count(tally, Tally.LogWeights, Math.log(product / binade(product)) + <f64>exponent * Math.LN2);
   }
-  const bits = reinterpret<u64>(product);
-  exponent += <i32>(bits >> 52) - 1023;
-  count(
-    tally,
-    Tally.LogWeights,
-    logs + Math.log(reinterpret<f64>((bits & FRACTION) | ONE)) + <f64>exponent * Math.LN2,
-  );
 }
