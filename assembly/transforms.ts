@@ -4,7 +4,7 @@
 // missing taking precedence, and a NaN or infinity made from finite values becomes faulty. So
 // log(-1) is never mistaken for a gap, yet ifelse() and subsets can steer round it.
 
-import { add, both, mul, sub, total } from "./lanes";
+import { add, addProduct, both, first, mul, productError, sub, total } from "./lanes";
 import { get, set } from "./memory";
 import { isComplete } from "./screening";
 
@@ -24,10 +24,12 @@ export enum Op {
   Ceiling,
   Truncate,
   Round,
+  /** To a small, positive whole power, which is the same on every row. */
+  WholePower,
+  Log,
   /** From here on, one row at a time. */
   Power,
   Modulo,
-  Log,
   Log2,
   Log10,
   Log1p,
@@ -51,6 +53,19 @@ export enum Op {
   IsFinite,
   /** Element a of the table at b. */
   Lookup,
+}
+
+/** The product is kept in double-double, so that it is rounded once. */
+@inline
+function wholePower(a: v128, exponent: f64): v128 {
+  let high = a,
+    low = both(0);
+  for (; exponent > 1; exponent--) {
+    const product = mul(high, a);
+    low = addProduct(productError(high, a, product), low, a);
+    high = product;
+  }
+  return add(high, low);
 }
 
 
@@ -81,6 +96,8 @@ function onPair(op: Op, a: v128, b: v128): v128 {
       return f64x2.ceil(a);
     case Op.Truncate:
       return f64x2.trunc(a);
+    case Op.WholePower:
+      return wholePower(a, first(b));
     default:
       return f64x2.nearest(a);
   }
@@ -98,8 +115,6 @@ function onRow(op: Op, a: f64, b: f64): f64 {
       return Math.pow(a, b);
     case Op.Modulo:
       return modulo(a, b);
-    case Op.Log:
-      return Math.log(a);
     case Op.Log2:
       return Math.log2(a);
     case Op.Log10:
@@ -183,14 +198,18 @@ function applyPairs(op: Op, out: usize, a: usize, b: usize, n: i32): f64 {
 export function apply(op: Op, out: usize, a: usize, b: usize, c: usize, n: i32): bool {
   if (op < Op.Power) {
     // The operations that build design columns get loops of their own.
-    const poison =
-      op == Op.Multiply
-        ? applyPairs(Op.Multiply, out, a, b, n)
-        : op == Op.Equal
-          ? applyPairs(Op.Equal, out, a, b, n)
-          : op == Op.Subtract
-            ? applyPairs(Op.Subtract, out, a, b, n)
-            : applyPairs(op, out, a, b, n);
+    let poison: f64 = 0;
+    if (op == Op.Multiply) poison = applyPairs(Op.Multiply, out, a, b, n);
+    else if (op == Op.Subtract) poison = applyPairs(Op.Subtract, out, a, b, n);
+    else if (op == Op.Equal) poison = applyPairs(Op.Equal, out, a, b, n);
+    else if (op != Op.Log) poison = applyPairs(op, out, a, b, n);
+    else {
+      for (let i = 0; i < n; i++) {
+        const result = Math.log(get<f64>(a, i));
+        set<f64>(out, i, result);
+        poison += result;
+      }
+    }
     if (isFinite(poison)) return true;
   }
   if (op == Op.Lookup) {

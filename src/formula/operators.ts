@@ -46,7 +46,9 @@ export function not(node: Node): Node {
 export function power(base: Node, exponent: Node): Node {
   if (exponent.kind === "constant" && exponent.value === 1) return base;
   if (exponent.kind === "constant" && exponent.value === 2) return step("Multiply", base, base);
-  return step("Power", base, exponent);
+  const isWhole = exponent.kind === "constant" && Number.isInteger(exponent.value);
+  const isSmall = isWhole && exponent.value > 2 && exponent.value <= 16;
+  return step(isSmall ? "WholePower" : "Power", base, exponent);
 }
 
 /** Whether a value is one of the labels. As in R, a missing value is not. */
