@@ -2,7 +2,7 @@
 // of their own argument, before any row is dropped.
 
 import { constant, type Node, step } from "../engine/graph";
-import { countDistinct, totals } from "../engine/survey";
+import { countDistinct, totals, totalsOfEach } from "../engine/survey";
 import type { Compiler } from "./compiler";
 import { deparse } from "./deparse";
 import type { Arguments } from "./functions";
@@ -145,18 +145,29 @@ function nextPolynomial(x: Node, earlier: readonly Node[], a: number, b: number)
     : step("Subtract", raised, times(earlier[earlier.length - 2], b));
 }
 
-/** Stieltjes' procedure. */
+/** Stieltjes' procedure, with one pass for each degree. */
 function learnPolynomials(x: Node, rows: number, degree: number): number[] {
-  const mean = meanOf(x, rows);
+  const { sum, count, peak } = totals(rows, x);
+  // The first a makes up for any rounding in the mean.
+  const mean = Number.isFinite(sum) ? sum / count : meanOf(x, rows);
   const centred = minus(x, mean);
-  const constants = [mean, 1 / Math.sqrt(totals(rows, x).count)];
+  const constants = [mean, 1 / Math.sqrt(count)];
   const basis = [constant(constants[1])];
+  // In this unit no square is huge or tiny.
+  const unit = Math.max(peak, 1e-300);
+  let a = totals(rows, times(centred, 1 / count)).sum;
   for (let j = 0, b = 0; j < degree; j++) {
-    const a = totals(rows, step("Multiply", centred, step("Multiply", basis[j], basis[j]))).sum;
     const next = nextPolynomial(centred, basis, a, b);
-    b = normOf(next, rows).norm;
+    const scaled = times(next, 1 / unit);
+    const square = step("Multiply", scaled, scaled);
+    const [squares, moment] = totalsOfEach(
+      rows,
+      j + 1 < degree ? [square, step("Multiply", centred, square)] : [square],
+    );
+    b = unit * Math.sqrt(squares.sum);
     basis.push(over(next, b));
     constants.push(a, b);
+    if (moment) a = moment.sum / squares.sum;
   }
   return constants;
 }

@@ -110,6 +110,9 @@ export function settleLevels(frame: Frame, factors: readonly NamedFactor[]): voi
     frame,
     factors.map(({ factor }) => factor.of.node),
     MAX_COLUMNS + 1,
+    factors.map(({ factor: { of } }) =>
+      of.kind === "text" ? of.labels.length : of.kind === "boolean" ? 2 : undefined,
+    ),
   );
   for (const [i, named] of factors.entries()) {
     const { label, factor } = named;

@@ -97,3 +97,25 @@ describe("an error names its cause", () => {
     ["x - gapy", "UNKNOWN_COLUMN", 'Did you mean "gappy"?'],
   ])("y ~ %s", (right, code, piece) => expectError(() => ols(`y ~ ${right}`, data), code, piece));
 });
+
+test.each([3, 4, 7, 16])("a power of %i is the double nearest to the exact one", (power) => {
+  const whole = Array.from({ length: 501 }, (_, i) => (-1) ** i * (1_000_003 + 7_654_321 * i));
+  const exact = whole.map((value) => Number(BigInt(value) ** BigInt(power)));
+  expectClose(valuesOf(`I(whole^${power})`, { whole }), exact, 0);
+});
+
+test("a whole power keeps gaps, and names an overflow", () => {
+  expectClose(valuesOf("I(gappy^3)"), [1, NaN, 27, 125, NaN, 343], 0);
+  expectError(() => valuesOf("I(huge^3)"), "NOT_FINITE");
+});
+
+test.each([1e-300, 1, 1e300])("poly() does not depend on a unit of %d", (unit) => {
+  const table = { y: data.y, x: data.x.map((value) => value * unit) };
+  // The orthogonal polynomials on six equally spaced points, in whole numbers.
+  const expected = [
+    [-5, -3, -1, 1, 3, 5],
+    [5, -1, -4, -4, -1, 5],
+    [-5, 7, 4, -4, -7, 5],
+  ].map((p) => p.reduce((sum, value, i) => sum + value * data.y[i], 0) / Math.hypot(...p));
+  expectClose(ols("y ~ poly(x, 3)", table).coefficients.slice(1), expected, 1e-12);
+});
