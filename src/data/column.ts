@@ -12,10 +12,12 @@ export interface Cells {
   readonly origin: unknown;
   /** Which row of the user's table each cell is from, if they have been reordered. */
   readonly order?: Int32Array;
+  /** Whether the cells lie among those of other columns, in an object or array for each row. */
+  readonly isByRow?: boolean;
   at(row: number): unknown;
   /**
-   * Copies rows from `start` up to `end` to `target[row + offset]`, as long as they are numbers
-   * other than NaN, and returns the row at which it stopped.
+   * Copies rows from `start` up to `end` to `target[row + offset]`, and returns the row at which
+   * it stopped. That is no later than the first cell that is neither a number nor missing.
    */
   copyNumbers(start: number, end: number, target: Float64Array, offset: number): number;
 }
@@ -54,12 +56,15 @@ const WHAT_CELLS_HOLD = ". A cell must be a number, string, boolean, date, BigIn
 class NumericColumn implements Column {
   readonly labels = NONE;
   readonly counts = NONE;
+  readonly isByRow: boolean;
 
   constructor(
     readonly name: string,
     readonly kind: "number" | "boolean",
     readonly cells: Cells,
-  ) {}
+  ) {
+    this.isByRow = cells.isByRow === true;
+  }
 
   read(start: number, count: number, target: Float64Array, offset: number): void {
     const { cells } = this;
@@ -93,53 +98,61 @@ class NumericColumn implements Column {
   }
 }
 
-type Codes = Uint8Array | Uint16Array | Uint32Array;
+/** Among this few labels, two rows in turn often match by chance. */
+const FEW_LABELS = 16;
 
-/** Text is read once, into codes of the narrowest type that holds them. 0 means missing. */
+type Codes = Int8Array | Int16Array | Int32Array;
+
+/** Text is read once, into codes of the narrowest type that holds them. -1 means missing. */
 class TextColumn implements Column {
   readonly kind = "text";
   readonly labels: string[] = [];
   readonly counts: number[] = [];
   private readonly codes: Codes;
+  private hasGaps = false;
 
   constructor(
     readonly name: string,
     readonly cells: Cells,
   ) {
     const known = new Map<string, number>();
-    // Keys often come in runs, and comparing is cheaper than looking up.
+    const { labels, counts } = this;
     let previous: unknown;
-    let previousCode = 0;
-    let codes: Codes = new Uint8Array(cells.length);
+    let code = -1;
+    let isRun = false;
+    let codes: Codes = new Int8Array(cells.length);
     for (let row = 0; row < codes.length; row++) {
       const value = cells.at(row);
-      if (isMissing(value)) continue;
-      if (value === previous) {
-        codes[row] = previousCode;
-        this.counts[previousCode - 1]++;
+      if (typeof value !== "string" && isMissing(value)) {
+        codes[row] = -1;
+        this.hasGaps = true;
         continue;
       }
-      const label = typeof value === "string" ? value : this.labelOf(value, row);
-      let code = known.get(label);
-      if (code === undefined) {
-        code = this.labels.push(label);
-        this.counts.push(0);
-        known.set(label, code);
-        if (code === 2 ** 8) codes = new Uint16Array(codes);
-        if (code === 2 ** 16) codes = new Uint32Array(codes);
+      // Within a run of one key, comparing is cheaper than looking up. Elsewhere it is wasted.
+      if (!(isRun && value === previous)) {
+        const label = typeof value === "string" ? value : this.labelOf(value, row);
+        let found = known.get(label);
+        if (found === undefined) {
+          found = labels.push(label) - 1;
+          counts.push(0);
+          known.set(label, found);
+          if (found === 2 ** 7) codes = new Int16Array(codes);
+          if (found === 2 ** 15) codes = new Int32Array(codes);
+        }
+        isRun = labels.length > FEW_LABELS && found === code;
+        code = found;
+        previous = value;
       }
       codes[row] = code;
-      this.counts[code - 1]++;
-      previous = value;
-      previousCode = code;
+      counts[code]++;
     }
     this.codes = codes;
   }
 
   read(start: number, count: number, target: Float64Array, offset: number): void {
-    const { codes } = this;
-    for (let i = 0; i < count; i++)
-      target[offset + i] = codes[start + i] === 0 ? NaN : codes[start + i] - 1;
+    target.set(this.codes.subarray(start, start + count), offset);
+    if (!this.hasGaps) return;
+    for (let at = offset; at < offset + count; at++) if (target[at] < 0) target[at] = NaN;
   }
 
   private labelOf(value: unknown, row: number): string {

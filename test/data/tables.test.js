@@ -127,7 +127,7 @@ describe.each(["__proto__", "constructor", "toString", "length", "then"])("the n
   });
 });
 
-test.each([255, 256, 257, 65_535, 65_536, 65_537])("%i distinct strings stay distinct", (count) => {
+test.each([128, 129, 32_768, 32_769])("%i distinct strings stay distinct", (count) => {
   const id = Array.from({ length: count }, (_, i) => `id${i}`);
   const subset = `id %in% c("id0", "id${count - 1}")`;
   const fit = ols("y ~ id", { id, y: id.map((_, i) => i) }, { subset });
