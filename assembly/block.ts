@@ -1,3 +1,4 @@
+import { Indicators } from "./factors";
 import { allocate, get } from "./memory";
 
 /**
@@ -17,6 +18,10 @@ export class Block {
   weights: usize;
   /** The address of what each row's z'z lacks, as when effects were absorbed, or 0. */
   reach: usize;
+  /** The first in a list of the factors with many levels, or 0. */
+  factors: Indicators;
+  /** The address of each column's place in that list, which is 0 for other columns; or 0. */
+  owners: usize;
   /** False for rows that no later pass will need to know again. */
   isHashed: bool;
   /** Of the blocks of this pass so far. */
@@ -27,6 +32,19 @@ export class Block {
   column(j: i32): usize {
     return get<usize>(this.columns, j);
   }
+
+
+  @inline
+  owner(j: i32): Indicators {
+    return this.owners ? get<Indicators>(this.owners, j) : changetype<Indicators>(0);
+  }
+
+  /** Whether column j is unwritten, since its factor's levels stand for it. */
+  @inline
+  isCoded(j: i32): bool {
+    const factor = this.owner(j);
+    return factor ? factor.isCoded : false;
+  }
 }
 
 export function createBlock(width: i32, columns: usize, weights: usize): Block {
@@ -35,6 +53,8 @@ export function createBlock(width: i32, columns: usize, weights: usize): Block {
   block.rows = 0;
   block.repeats = 0;
   block.reach = 0;
+  block.factors = changetype<Indicators>(0);
+  block.owners = 0;
   block.isHashed = true;
   block.checksum = 0;
   block.columns = columns;

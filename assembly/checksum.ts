@@ -53,6 +53,12 @@ export function hashColumns(block: Block, x: usize, y: usize, rows: i32): void {
   endHash(block, running, sums, x, y, rows);
 }
 
+/** What stands for column j: itself, its factor's codes if it is the first indicator, or 0. */
+function hashedColumn(block: Block, j: i32): usize {
+  const factor = block.owner(j);
+  return !factor ? block.column(j) : factor.first == j ? factor.codes : 0;
+}
+
 /** Adds the block's weights and its first `width` columns to its checksum. */
 export function hashBlock(block: Block, width: i32): void {
   for (let start = 0; block.isHashed && start < block.rows; start += PANEL_ROWS) {
@@ -60,7 +66,9 @@ export function hashBlock(block: Block, width: i32): void {
     const at = (<usize>start) << 3;
     if (block.weights) hashColumns(block, block.weights + at, block.weights + at, rows);
     for (let j = 0; j < width; j += 2) {
-      hashColumns(block, block.column(j) + at, block.column(min(j + 1, width - 1)) + at, rows);
+      const x = hashedColumn(block, j),
+        y = hashedColumn(block, min(j + 1, width - 1));
+      if (x | y) hashColumns(block, (x ? x : y) + at, (y ? y : x) + at, rows);
     }
   }
 }

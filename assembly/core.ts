@@ -2,6 +2,7 @@
 
 export { createBlock, setReach, setRows } from "./block";
 export { hashBlock, takeChecksum } from "./checksum";
+export { addIndicators, codeRows } from "./factors";
 export { allocate, allocateZeros, mark, release } from "./memory";
 export { evaluateFit } from "./residuals";
 export {
@@ -24,7 +25,7 @@ export {
   takesUnsearched,
   tryFeed,
 } from "./solver";
-export { addColumnTotals, collectDistinct } from "./survey";
+export { addColumnTotals } from "./survey";
 export { apply, Op } from "./transforms";
 export { createForecaster, dependencySlack, forecast, Forecast, isBlind } from "./forecast";
 export { centreOnMeans } from "./means";

@@ -24,7 +24,7 @@ import { Moments } from "./moments";
 import { packRoots } from "./plain-sums";
 import { addCrossProducts, allocatePanel, driftRate, paddedBytes, STRIDE } from "./tiles";
 
-const SLICE_ROWS = 256;
+export const SLICE_ROWS = 256;
 
 /**
  * Adding 1.5 × 2^52 × grid and taking it away again rounds to the grid. The first grid is 2^-26 of

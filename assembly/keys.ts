@@ -90,6 +90,20 @@ export function indexKeys(index: KeyIndex, keys: usize, n: i32, ids: usize): voi
   }
 }
 
+/** An index of n distinct doubles, sparse enough that `findKeys` seldom has to probe. */
+export function indexOver(keys: usize, n: i32): KeyIndex {
+  const index = createKeyIndex();
+  resize(index, 36 - clz(n));
+  indexKeys(index, keys, n, allocate((<usize>n) << 2));
+  return index;
+}
+
+/** Writes to `ids`, as i32, each of n doubles' number plus one, or zero. It allocates nothing. */
+export function findKeys(index: KeyIndex, keys: usize, n: i32, ids: usize): void {
+  for (let i = 0; i < n; i++)
+    set<i32>(ids, i, load<i32>(findSlot(index, reinterpret<u64>(get<f64>(keys, i) + 0)), 8));
+}
+
 export function keyCount(index: KeyIndex): i32 {
   return index.count;
 }

@@ -161,6 +161,7 @@ export function chooseShifts(moments: Moments, block: Block, from: i32 = 0): voi
   // An odd step does not fall in time with rows that alternate.
   const step = max(block.rows / SAMPLE_ROWS, LEAST_STEP) | 1;
   for (let j = from; j < block.width; j++) {
+    if (block.isCoded(j)) continue;
     const column = block.column(j);
     const origin = load<f64>(column);
     let weight: f64 = 0,

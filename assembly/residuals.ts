@@ -14,6 +14,7 @@ import {
   seconds,
   sumError,
 } from "./lanes";
+import { sumByLevel } from "./level-sums";
 import { allocate, get, mark, release, set } from "./memory";
 import { exactly, Extended, joinLanes, plus, productTail, times } from "./precision";
 import { PerColumn, Solution } from "./solution";
@@ -74,6 +75,7 @@ export function evaluateRelation(
   const bytes = (<usize>rows) << 3;
   let constant = load<Extended>(relation);
   for (let i = 1; i < terms; i++) {
+    if (block.isCoded(i - 1)) continue;
     const shift = exactly<Extended>(largeShift(solution, i));
     constant = plus<Extended>(constant, times<Extended>(get<Extended>(relation, i), shift));
   }
@@ -83,7 +85,7 @@ export function evaluateRelation(
   }
   for (let i = 1; i < terms; i++) {
     const factor = get<Extended>(relation, i);
-    if (first(factor) == 0) continue;
+    if (first(factor) == 0 || block.isCoded(i - 1)) continue;
     const x = block.column(i - 1) + ((<usize>start) << 3),
       scale = solution.at(PerColumn.Scale, i),
       shift = largeShift(solution, i);
@@ -96,6 +98,18 @@ export function evaluateRelation(
     const sum = add(leading, trailing);
     v128.store(high + at, sum);
     v128.store(low + at, sumError(leading, trailing, sum));
+  }
+  for (let factor = block.factors; factor; factor = factor.next) {
+    for (let row = 0; factor.isCoded && row < rows; row++) {
+      const i = factor.first + get<i32>(factor.levels, start + row);
+      if (i == factor.first) continue;
+      const sum = plus<Extended>(
+        f64x2(get<f64>(high, row), get<f64>(low, row)),
+        mul(get<Extended>(relation, i), both(solution.at(PerColumn.Scale, i))),
+      );
+      set<f64>(high, row, first(sum));
+      set<f64>(low, row, second(sum));
+    }
   }
 }
 
@@ -193,7 +207,17 @@ export function addResidualSums(sums: usize, solution: Solution, block: Block): 
     );
     v128.store(ones + at, both(1));
   }
+  const byLevel = allocate((<usize>response + 1) << 4);
+  for (let factor = block.factors; factor; factor = factor.next) {
+    if (!factor.isCoded) continue;
+    sumByLevel(byLevel, factor, wr, wrLow, 0, n, true);
+    for (let l = 1; l <= factor.count; l++) {
+      const j = factor.first + l;
+      set<Extended>(sums, j, plus<Extended>(get<Extended>(sums, j), get<Extended>(byLevel, l)));
+    }
+  }
   for (let j = 0; j <= response; j++) {
+    if (j > 0 && block.isCoded(j - 1)) continue;
     const x = j == 0 ? ones : j == response ? r : block.column(j - 1);
     const scale = j == 0 || j == response ? 1 : get<f64>(scales, j);
     set<Extended>(

@@ -26,14 +26,17 @@ import {
 } from "./error-bounds";
 import { centredProduct, describeFit, writeEstimates } from "./estimates";
 import { addExtendedSums } from "./extended-sums";
+import { spellOut } from "./factors";
 import { addReflections, foldTriangle } from "./householder";
 import { ROUNDOFF } from "./lanes";
+import { addCodedSums } from "./level-sums";
 import { allocate, allocateZeros, get, set, triangleRow } from "./memory";
 import {
   chooseShifts,
   createMoments,
   improveShifts,
   Moments,
+  peak,
   rescale,
   scaleNeeded,
 } from "./moments";
@@ -122,23 +125,48 @@ export function tryFeed(solver: Solver, block: Block): bool {
   return tryPlainSums(solver.moments, block);
 }
 
-/** Adds a block to the current pass, and to the block's checksum. */
+/** Writes the columns of each coded factor that sums by level cannot serve, and says if any is left. */
+function keepsCoded(solver: Solver, block: Block): bool {
+  // Two factors' weighted products are rounded once a row, too often for extended precision.
+  const takesOne = solver.method == Method.ExtendedCholesky && block.weights != 0;
+  let isAnyCoded = false;
+  for (let factor = block.factors; factor; factor = factor.next) {
+    if (!factor.isCoded) continue;
+    // `improveShifts` moves the shift of a level that has nearly all the weight.
+    const isShifted = peak(solver.moments.shifts + ((<usize>factor.first) << 3), factor.count) > 0;
+    if (isShifted || (takesOne && isAnyCoded)) spellOut(block, factor);
+    else isAnyCoded = true;
+  }
+  return isAnyCoded;
+}
+
+/** Adds a block to the current pass, and to its checksum. QR takes no coded factor. */
 export function feed(solver: Solver, block: Block): void {
   const moments = solver.moments;
   if (block.rows == 0) return;
   if (!moments.hasShifts) chooseShifts(moments, block);
-  if (sumsPlainly(solver)) return addPlainSums(moments, block);
+  if (sumsPlainly(solver) && !block.factors) return addPlainSums(moments, block);
   hashBlock(block, block.width);
+  const isCoded = keepsCoded(solver, block);
+  if (sumsPlainly(solver)) {
+    if (isCoded) return addCodedSums(moments, block, false);
+    const wasHashed = block.isHashed;
+    block.isHashed = false;
+    addPlainSums(moments, block);
+    block.isHashed = wasHashed;
+    return;
+  }
   if (solver.refinements > 0) return addResidualSums(solver.residualSums, solver.solution, block);
   let isFolded = moments.rows == 0;
   for (let j = 0; j <= block.width; j++) {
-    const scale = scaleNeeded(moments, block, j);
+    const scale = j < block.width && block.isCoded(j) ? 0 : scaleNeeded(moments, block, j);
     if (scale == 0) continue;
     if (!isFolded) foldReflections(solver);
     isFolded = true;
     rescale(moments, j, scale);
   }
-  if (solver.method == Method.ExtendedCholesky) addExtendedSums(moments, block);
+  if (isCoded) addCodedSums(moments, block, true);
+  else if (solver.method == Method.ExtendedCholesky) addExtendedSums(moments, block);
   else if (solver.method == Method.QR) addReflections<f64>(solver.triangle, moments, block);
   else addReflections<Extended>(solver.triangle, moments, block);
 }

@@ -1,3 +1,4 @@
+import { idleSlots } from "./factors";
 import type { Source } from "./graph";
 import { copyIn, heap, heapWords, kernels, reserve } from "./core";
 import type { Schedule } from "./schedule";
@@ -6,6 +7,9 @@ import type { Schedule } from "./schedule";
 const MIN_BLOCK_ROWS = 512;
 export const MAX_BLOCK_ROWS = 4096;
 const BLOCK_VALUES = 2 ** 17;
+
+/** Row objects are read this many at a time, so that they stay in the cache from field to field. */
+const STRIP_ROWS = 128;
 
 /** What one pass over the rows found. */
 export interface Tally {
@@ -62,12 +66,20 @@ export class Blocks {
   private readonly addresses: number[] = [];
   private readonly isClean: boolean[] = [];
   private readonly fillers: ((out: number, rows: number) => void)[] = [];
+  /** The slots that a block has work for: before its rows are selected, and after. */
+  private readonly early: number[] = [];
+  private readonly late: number[] = [];
+  private readonly fields: { node: { source: Source; lag: number }; at: number }[] = [];
   private readonly flags: number;
   private readonly kept: number;
   private isCompacted = false;
 
-  /** Blocks start every `spacing` rows, so that a spacing above `blockRows` samples the table. */
-  constructor(plan: Schedule, blockRows = blockRowsFor(plan), spacing = blockRows) {
+  /**
+   * Blocks start every `spacing` rows, so that a spacing above `blockRows` samples the table. The
+   * plan's factors within its first `codable` columns are left unwritten, for kernels that take
+   * them by their levels.
+   */
+  constructor(plan: Schedule, blockRows = blockRowsFor(plan), spacing = blockRows, codable = 0) {
     const wasm = kernels();
     const { tasks, columns } = plan;
     this.plan = plan;
@@ -78,17 +90,30 @@ export class Blocks {
     this.kept = reserve((tasks.length + 1) * stride + columns.length * 4);
     this.flags = wasm.allocateZeros(stride);
     let next = this.kept + stride;
+    const coded = plan.factors.filter(({ first, values }) => first + values.length <= codable);
+    const idle = coded.length > 0 ? idleSlots(plan, coded) : undefined;
     for (const { node, inputs } of tasks) {
+      const slot = this.addresses.length;
+      const isClean = node.kind !== "constant" || Number.isFinite(node.value);
+      if (node.kind === "source" && node.source.isByRow && slot < plan.screened)
+        this.fields.push({ node, at: next >> 3 });
+      else if (!(isClean && node.kind === "constant") && !idle?.has(slot))
+        (slot < plan.screened ? this.early : this.late).push(slot);
       if (node.kind === "kernel" && inputs)
-        this.fillers[this.addresses.length] = node.open(inputs.map((at) => this.addresses[at]));
+        this.fillers[slot] = node.open(inputs.map((at) => this.addresses[at]));
       this.addresses.push(node.kind === "table" ? copyIn(node.values) : next);
-      this.isClean.push(node.kind !== "constant" || Number.isFinite(node.value));
+      this.isClean.push(isClean);
       if (node.kind === "constant") heap().fill(node.value, next >> 3, (next + stride) >> 3);
       next += stride;
     }
     const words = heapWords();
     for (let j = 0; j < columns.length; j++) words[(next >> 2) + j] = this.column(j);
     this.block = wasm.createBlock(columns.length, next, this.addressOf(plan.weights));
+    for (const factor of plan.factors) {
+      const { first, codes, values } = factor;
+      const list = coded.includes(factor) ? copyIn(values) : 0;
+      wasm.addIndicators(this.block, first, values.length, this.addresses[codes], list, blockRows);
+    }
   }
 
   /** The address of the current block's column j. */
@@ -104,7 +129,7 @@ export class Blocks {
   /** Makes the block from `count` rows of the table, at least one and at most its capacity. */
   read(start: number, count: number): void {
     this.start = start;
-    this.evaluate(0, this.plan.screened, count);
+    this.fetch(count);
     this.screen(count, 0);
   }
 
@@ -131,15 +156,15 @@ export class Blocks {
     to = this.plan.selection.rowCount,
   ): Tally {
     const wasm = kernels();
-    const { screened, subset, weights } = this.plan;
+    const { factors, subset, weights } = this.plan;
     const tally = wasm.createTally();
-    const keepsAll = subset < 0 && weights < 0;
+    // A missing code would leave no trace in the sums.
+    const keepsAll = subset < 0 && weights < 0 && factors.length === 0;
     let rows = 0;
     this.rows = 0;
     for (this.start = from; this.start < to; this.start += this.spacing) {
       const count = Math.min(this.capacity, to - this.start);
-      const isPromising =
-        this.evaluate(0, screened, count) && keepsAll && this.rows === this.capacity;
+      const isPromising = this.fetch(count) && keepsAll && this.rows === this.capacity;
       if (!(isPromising && tryVisit && this.prepare(count) && tryVisit())) {
         this.screen(count, tally);
         if (this.rows === 0) continue;
@@ -168,12 +193,23 @@ export class Blocks {
     return heap()[(this.addresses[slot] >> 3) + i];
   }
 
+  /** Runs the tasks that come before the selection, and says what `evaluate` does. */
+  private fetch(count: number): boolean {
+    const { rowCount } = this.plan.selection;
+    for (let i = 0; i < count && this.fields.length > 0; i += STRIP_ROWS) {
+      const rows = Math.min(STRIP_ROWS, count - i);
+      for (const { node, at } of this.fields)
+        load(node.source, this.start + i - node.lag, rows, rowCount, at + i);
+    }
+    return this.evaluate(this.early, count);
+  }
+
   /** Runs some of the tasks, and says whether all their steps gave finite values. */
-  private evaluate(from: number, to: number, count: number): boolean {
+  private evaluate(slots: readonly number[], count: number): boolean {
     const wasm = kernels();
     const { addresses, isClean, plan } = this;
     let isAllClean = true;
-    for (let slot = from; slot < to; slot++) {
+    for (const slot of slots) {
       const { node, op, a, b, c } = plan.tasks[slot];
       const out = addresses[slot];
       if (node.kind === "source") {
@@ -193,7 +229,8 @@ export class Blocks {
   private prepare(rows: number): boolean {
     this.rows = rows;
     kernels().setRows(this.block, rows);
-    return rows === 0 || this.evaluate(this.plan.screened, this.plan.tasks.length, rows);
+    if (this.plan.factors.length > 0) kernels().codeRows(this.block);
+    return rows === 0 || this.evaluate(this.late, rows);
   }
 
   /** Finishes a block whose rows have been loaded. `tally` may be 0. */

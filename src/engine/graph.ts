@@ -2,6 +2,8 @@ import type { Op } from "./core";
 
 /** A column outside the workspace, which hands over its rows on request. */
 export interface Source {
+  /** Whether its values lie row by row among those of other sources. */
+  readonly isByRow?: boolean;
   /** Writes rows [start, start + count) to `target` from `offset`, with NaN where missing. */
   read(start: number, count: number, target: Float64Array, offset: number): void;
 }
@@ -20,6 +22,8 @@ export type Node =
       readonly a: Node;
       readonly b: Node;
       readonly c: Node;
+      /** For an indicator of a factor with many levels: the value of `a` that makes it 1. */
+      readonly level?: number;
     }
   | {
       readonly kind: "kernel";
@@ -39,6 +43,15 @@ export function constant(value: number): Node {
 
 export function step(op: Op, a: Node, b = a, c = a): Node {
   return { kind: "step", op, a, b, c };
+}
+
+/** Below this many levels, indicator columns cost less than sums by level. */
+const MANY_LEVELS = 16;
+
+/** 1 where the codes of a factor with `levels` levels have the value `level`, and else 0. */
+export function indicator(codes: Node, level: number, levels: number): Node {
+  if (levels < MANY_LEVELS) return step("Equal", codes, constant(level));
+  return { kind: "step", op: "Equal", a: codes, b: constant(level), c: codes, level };
 }
 
 /** `values[index]`, for a column of whole numbers that are all in range. */

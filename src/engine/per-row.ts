@@ -18,8 +18,11 @@ export interface FittedRows {
 /** Writes a block's results to columns that start at `out` and are `stride` bytes apart. */
 type Writer = (out: number, stride: number) => void;
 
-export function blocksOf({ plan, tally, factorisation, hasReach }: FittedRows): Blocks {
-  const blocks = new Blocks(plan, tally.blockRows);
+export function blocksOf(
+  { plan, tally, factorisation, hasReach }: FittedRows,
+  codable = 0,
+): Blocks {
+  const blocks = new Blocks(plan, tally.blockRows, undefined, codable);
   if (hasReach) kernels().setReach(blocks.block, blocks.column(figuresOf(factorisation).size - 1));
   return blocks;
 }
@@ -46,16 +49,17 @@ export function allocateResults(
 
 /**
  * Collects `count` columns from the rows of a fit, or from new rows, which need no checking. The
- * writer has room for one more column, for its own use.
+ * writer has room for one more column, for its own use. `codable` is as for `Blocks`.
  */
 export function perRow(
   rows: FittedRows | Schedule,
   count: number,
   prepare: (wasm: Kernels, blocks: Blocks) => Writer,
+  codable = 0,
 ): Float64Array[] {
   return withWorkspace((wasm) => {
     const isFitted = "tally" in rows;
-    const blocks = isFitted ? blocksOf(rows) : new Blocks(rows);
+    const blocks = isFitted ? blocksOf(rows, codable) : new Blocks(rows);
     const { rowCount } = (isFitted ? rows.plan : rows).selection;
     const results = Array.from({ length: count }, () => new Float64Array(rowCount));
     const { out, stride } = allocateResults(wasm, blocks, count + 1);
@@ -98,14 +102,15 @@ export function evaluateFit(
   what: "residuals" | "weighted" | "fitted",
   hasOffset = false,
 ): Float64Array {
-  return perRow(rows, 1, (wasm, blocks) => {
+  const response = figuresOf(rows.factorisation).size - 1;
+  const prepare = (wasm: Kernels, blocks: Blocks): Writer => {
     const solution = copyIn(rows.factorisation);
     const partial = allocateResults(wasm, blocks, 1).out;
     return (out) => {
       wasm.evaluateFit(
         hasOffset ? partial : out,
         solution,
-        figuresOf(rows.factorisation).size - 1,
+        response,
         blocks.block,
         what !== "fitted",
         what === "weighted",
@@ -113,5 +118,6 @@ export function evaluateFit(
       const offset = blocks.column(rows.plan.columns.length - 1);
       if (hasOffset) wasm.apply(wasm.Op.Add, out, partial, offset, offset, blocks.rows);
     };
-  })[0];
+  };
+  return perRow(rows, 1, prepare, response - 1)[0];
 }

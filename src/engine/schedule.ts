@@ -1,3 +1,4 @@
+import { findIndicators, type Indicators } from "./factors";
 import type { Node, Selection } from "./graph";
 import { kernels } from "./core";
 
@@ -25,6 +26,7 @@ export interface Schedule {
   readonly subset: number;
   readonly weights: number;
   readonly columns: readonly number[];
+  readonly factors: readonly Indicators[];
 }
 
 /**
@@ -94,5 +96,16 @@ export function schedule(
       (slot) => slot >= 0 && slot < screened && tasks[slot].node.kind !== "table",
     );
   }
-  return { selection, tasks, screened, required, compacted, subset, weights, columns: placed };
+  const factors = findIndicators(tasks, placed, isRequired);
+  return {
+    selection,
+    tasks,
+    screened,
+    required,
+    compacted,
+    subset,
+    weights,
+    columns: placed,
+    factors,
+  };
 }

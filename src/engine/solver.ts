@@ -7,6 +7,11 @@ import type { Schedule } from "./schedule";
 const SAMPLE_RUNS = 8;
 const SAMPLE_RUN = 64;
 
+/** Blocks for a solver that starts with Cholesky, which takes large factors by their levels. */
+export function codedBlocks(plan: Schedule, blockRows?: number): Blocks {
+  return new Blocks(plan, blockRows, undefined, plan.columns.length - 1);
+}
+
 /** Feeds a new solver every block. */
 export function firstPass(blocks: Blocks, solver: number): Tally {
   const wasm = kernels();
@@ -40,7 +45,7 @@ export function leastSquares(
 ): { factorisation: Factorisation | undefined; tally: Tally } {
   return withWorkspace((wasm) => {
     const width = plan.columns.length;
-    const blocks = new Blocks(plan);
+    const blocks = method.endsWith("QR") ? new Blocks(plan) : codedBlocks(plan);
     const solver = wasm.createSolver(width, intercept, wasm.Method[method]);
     const tally = firstPass(blocks, solver);
     return { factorisation: finishSolver(blocks, solver, width, tally), tally };

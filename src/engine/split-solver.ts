@@ -1,10 +1,10 @@
 // A fit whose first pass is made in parts, perhaps on other threads.
 
-import { Blocks, type Tally } from "./blocks";
+import type { Tally } from "./blocks";
 import type { Factorisation } from "./factorisation";
 import { copyIn, copyOut, type Kernels, withWorkspace } from "./runtime";
 import type { Schedule } from "./schedule";
-import { finishSolver, firstPass } from "./solver";
+import { codedBlocks, finishSolver, firstPass } from "./solver";
 
 /** The plain moments of some consecutive rows of a table. */
 export interface PlainSums {
@@ -24,7 +24,7 @@ function solverFor(wasm: Kernels, plan: Schedule, shifts: Float64Array | undefin
 export function chooseShifts(plan: Schedule): Float64Array {
   return withWorkspace((wasm) => {
     const { rowCount } = plan.selection;
-    const blocks = new Blocks(plan);
+    const blocks = codedBlocks(plan);
     const solver = wasm.createSolver(plan.columns.length, true, wasm.Method.Cholesky);
     for (let start = 0; start < rowCount && blocks.rows === 0; start += blocks.capacity)
       blocks.read(start, Math.min(blocks.capacity, rowCount - start));
@@ -40,7 +40,7 @@ export function sumPlainly(
 ): PlainSums {
   return withWorkspace((wasm) => {
     const solver = solverFor(wasm, plan, shifts);
-    const tally = firstPass(new Blocks(plan, blockRows), solver);
+    const tally = firstPass(codedBlocks(plan, blockRows), solver);
     const moments = wasm.momentsOf(solver);
     const cells = copyOut(wasm.cellsOf(moments), wasm.cellsBytes(moments) / 8);
     return { cells, rowCount: plan.selection.rowCount, tally };
@@ -76,7 +76,7 @@ export function solveParts(
 ): { factorisation: Factorisation | undefined; tally: Tally } {
   return withWorkspace((wasm) => {
     const tally = mergeTallies(parts);
-    const blocks = new Blocks(plan, tally.blockRows);
+    const blocks = codedBlocks(plan, tally.blockRows);
     const solver = solverFor(wasm, plan, shifts);
     const position = wasm.mark();
     for (const part of parts) {

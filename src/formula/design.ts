@@ -1,4 +1,4 @@
-import { constant, type Node, step } from "../engine/graph";
+import { constant, indicator, type Node, step } from "../engine/graph";
 import { FastolsError } from "../errors";
 import { MAX_COLUMNS } from "../limits";
 import { codeTerms } from "./coding";
@@ -92,7 +92,7 @@ function indicators(scope: Scope, label: string, { of }: Factor): NamedColumn[] 
   const levels = scope.learned.levels.get(label) ?? [];
   return valuesFor(of, levels).map((value, i) => ({
     name: label + levels[i],
-    node: Number.isNaN(value) ? constant(0) : step("Equal", of.node, constant(value)),
+    node: Number.isNaN(value) ? constant(0) : indicator(of.node, value, levels.length),
   }));
 }
 

@@ -177,6 +177,7 @@ describe("a single fit on a pool", () => {
   const large = tableOf(ROWS, names);
   large.stamp = sharedColumn(ROWS, (i) => 1.7e12 + 1000 * i);
   large.exact = sharedColumn(ROWS, (i) => large.x1[i] + 1e-9 * random());
+  large.level = sharedColumn(ROWS, (i) => (i % 1009 === 3 ? NaN : (i * i) % 101));
   const terms = names.join(" + ");
 
   it.each([
@@ -184,6 +185,7 @@ describe("a single fit on a pool", () => {
     [`y ~ 0 + ${terms}`, { weights: "x3", subset: "stamp > 1.70001e12", vcov: "HC1" }],
     [`exact ~ ${terms}`, {}],
     [`y ~ ${terms} + I(x1 + x2)`, {}],
+    [`y ~ factor(level) + ${terms}`, { weights: "x3", vcov: "HC1" }],
   ])("keeps the accuracy and the rows of fit %#", async (formula, options) => {
     const fit = await onAnyThreads(pool, (each) => each.ols(formula, large, options));
     const expected = core.ols(formula, large, options);
