@@ -14,6 +14,7 @@ const SUITES = [
   "threads",
   "accuracy",
   "fit",
+  "doors",
   "inference",
   "estimators",
   "bulk",

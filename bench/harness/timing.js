@@ -14,13 +14,13 @@ function medianMs(call, time, iterations) {
 }
 
 /** The milliseconds that a call takes, and its last result, which is kept so that it is computed. */
-export function measure(call) {
+export function measure(call, timing = TIMING) {
   let values;
   const batchOf = (size) => () => {
     for (let i = 0; i < size; i++) values = call();
   };
-  const estimate = medianMs(batchOf(1), TIMING.warmupMs, 1);
-  const size = Math.ceil(TIMING.batchMs / Math.max(estimate, 1e-4));
-  const ms = medianMs(batchOf(size), TIMING.measureMs, TIMING.minSamples) / size;
+  const estimate = medianMs(batchOf(1), timing.warmupMs, 1);
+  const size = Math.ceil(timing.batchMs / Math.max(estimate, 1e-4));
+  const ms = medianMs(batchOf(size), timing.measureMs, timing.minSamples) / size;
   return { ms, values };
 }
