@@ -20,6 +20,7 @@ const SUITES = [
   "bulk",
   "stream",
   "embedding",
+  "plots",
 ];
 
 program

@@ -25,7 +25,7 @@ function pText(p: number): string {
   return `p ${formatP(p).replace(/^(<?)/, (sign) => `${sign || "="} `)}`;
 }
 
-function testText({ name, statistic, df, pValue }: TestResult): string {
+export function testText({ name, statistic, df, pValue }: TestResult): string {
   const on = df.length > 0 ? ` on ${df.map(formatCount).join(" and ")} df` : "";
   return `${name}, ${formatNumber(statistic, 3)}${on}, ${pText(pValue)}`;
 }
@@ -44,11 +44,12 @@ function findingText({ kind, severity, message, test, advice, call }: Finding): 
   return blocks.map((block) => renderText([block])).join("\n");
 }
 
+export function checkText({ kind, message, test }: Check): string {
+  return `${kind}: ${test ? `${message.slice(0, -1)} (${test.name}, ${pText(test.pValue)}).` : message}`;
+}
+
 function checksText(title: string, checks: readonly Check[]): string[] {
-  const items = checks.map(
-    ({ kind, message, test }) =>
-      `${kind}: ${test ? `${message.slice(0, -1)} (${test.name}, ${pText(test.pValue)}).` : message}`,
-  );
+  const items = checks.map(checkText);
   return items.length > 0 ? [renderText([{ kind: "list", title, items }])] : [];
 }
 

@@ -35,13 +35,8 @@ export function keyColumn(residuals: Residuals, name: string, option: unknown): 
   return { label: plainLabel(label), value, values };
 }
 
-/** A column to sort by. Text serves only if its spelling is its order, as in "2024-03" or "2024Q1". */
-export function orderColumn(residuals: Residuals, name: string, option: unknown): KeyColumn {
-  const column = keyColumn(residuals, name, option);
-  const { label, value, values } = column;
-  if (value.kind !== "text") return column;
-  const codes = new Set(values.filter((_, row) => !Number.isNaN(residuals.scaled[row])));
-  const labels = Array.from(codes, (code) => value.labels[code]).sort();
+/** Text serves as an order only if its spelling is that order, as in "2024-03" or "2024Q1". */
+export function checkSpellsOrder(name: string, label: string, labels: readonly string[]): void {
   const shapeOf = (text: string) => text.replace(/\d/g, "0");
   const shape = shapeOf(labels[0]);
   const odd = labels.find((text) => !shape.startsWith("0000") || shapeOf(text) !== shape);
@@ -51,6 +46,16 @@ export function orderColumn(residuals: Residuals, name: string, option: unknown)
       `${describeOption(name, label)} is text, such as ${describe(odd)}, whose order is not clear. Use numbers, dates, or text of one pattern that starts with the year.`,
     );
   }
+}
+
+/** A column to sort by. */
+export function orderColumn(residuals: Residuals, name: string, option: unknown): KeyColumn {
+  const column = keyColumn(residuals, name, option);
+  const { label, value, values } = column;
+  if (value.kind !== "text") return column;
+  const codes = new Set(values.filter((_, row) => !Number.isNaN(residuals.scaled[row])));
+  const labels = Array.from(codes, (code) => value.labels[code]).sort();
+  checkSpellsOrder(name, label, labels);
   const ranks = valuesFor({ ...value, labels }, value.labels);
   return { ...column, values: values.map((code) => ranks[code]) };
 }

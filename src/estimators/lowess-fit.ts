@@ -5,8 +5,7 @@ import { type Curve, heightsOf, type Smoothing } from "../engine/lowess";
 import { lastColumns } from "../engine/per-row";
 import { arrayNode, valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
-import type { Learned } from "../formula/scope";
-import type { Model } from "../formula/syntax";
+import type { Design } from "../formula/design";
 import { designForNewRows } from "../inference/predict";
 import { quantiles } from "../inference/quantiles";
 import { checkKeys } from "../options";
@@ -14,10 +13,9 @@ import { formatCount, formatNumber } from "../report/numbers";
 import { type Format, rendererFor } from "../report/render";
 import { planRows } from "../solve/solution";
 
-interface Smoothed extends Smoothing {
+export interface Smoothed extends Smoothing {
   readonly formula: string;
-  readonly model: Model;
-  readonly learned: Learned;
+  readonly design: Design;
   /** For each row of the table, with NaN in dropped rows. */
   readonly x: Float64Array;
   readonly y: Float64Array;
@@ -100,12 +98,13 @@ export class Lowess {
     if (options?.interval !== undefined || options?.level !== undefined)
       throw meaningless("intervals");
     checkKeys(options, []);
-    const { model, learned, curve } = this.#smoothed;
+    const { design, curve } = this.#smoothed;
+    const { model, frame } = design;
     let { x } = this.#smoothed;
     if (Array.isArray(rows) && rows.length === 0) x = new Float64Array(0);
     else if (rows !== undefined)
       [x] = lastColumns(
-        planRows(designForNewRows(model, learned, predictorsOf(rows), undefined)),
+        planRows(designForNewRows(model, frame.scope.learned, predictorsOf(rows), undefined)),
         1,
       );
     const [least, most] = [curve.x[0], curve.x[curve.x.length - 1]];
@@ -118,7 +117,7 @@ export class Lowess {
   /** The settings, and the curve at the quartiles of x, as text or in another format. */
   summary(options: { readonly format?: Format | undefined } = {}): string {
     checkKeys(options, ["format"]);
-    const { formula, model, curve, x, nObs, f, iter, delta } = this.#smoothed;
+    const { formula, design, curve, x, nObs, f, iter, delta } = this.#smoothed;
     const quarters = [0, 0.25, 0.5, 0.75, 1];
     const places = Float64Array.from(quantiles(x, quarters));
     const row = (name: string, values: Iterable<number>) => [
@@ -143,7 +142,7 @@ export class Lowess {
           kind: heading ? "number" : "label",
         })),
         rows: [
-          row(model.terms[0].map((v) => model.variables[v].label).join(":"), places),
+          row(design.names[1], places),
           row("Curve there", heightsOf(curve, places)),
           row("Residuals", quantiles(this.residuals(), quarters)),
         ],

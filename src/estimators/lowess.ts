@@ -71,7 +71,7 @@ function smoothFormula(formula: string, table: Columns, options: LowessOptions):
   }
   const [x, y] = lastColumns(planRows(design), 2);
   if (x.every(Number.isNaN)) throw frame.noRows();
-  return new Lowess({ formula, model, learned, x, y, ...smooth(x, y, options) });
+  return new Lowess({ formula, design, x, y, ...smooth(x, y, options) });
 }
 
 /**

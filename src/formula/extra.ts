@@ -42,7 +42,7 @@ export function extraColumn(
   { frame }: Design,
   name: string,
   option: unknown,
-): { label: string; value: Simple } {
+): { label: string; value: Simple; scope: Scope } {
   const { side, table } = optionSide(name, option, frame.scope.table);
   const scope = new Scope(table);
   const value = bindKey(scope, side);
@@ -59,5 +59,5 @@ export function extraColumn(
       `The option ${name} (${describe(side.label)}) has ${scope.rowCount} values, but the data had ${frame.rowCount} rows.`,
     );
   }
-  return { label: side.label, value };
+  return { label: side.label, value, scope };
 }

@@ -1,0 +1,232 @@
+// Each plot is read back through its own axes, and compared with the library's numbers.
+import { describe, expect, it } from "vitest";
+import {
+  autocorrelations,
+  conditionalMeans,
+  influence,
+  iv,
+  lowess,
+  ols,
+  olsRolling,
+  samplingDistribution,
+} from "../../src/index.ts";
+import * as plots from "../../src/plot/index.ts";
+import { panelsOf, readerOf, sample, textsOf } from "./support.js";
+
+const data = sample(60);
+const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+const read = (svg, panel = 0) => readerOf(panelsOf(svg)[panel]);
+
+function expectDots(reader, x, y) {
+  const rows = [...y.keys()].filter((row) => Number.isFinite(x[row] + y[row]));
+  expect([...reader.dots.keys()].sort((a, b) => a - b)).toEqual(rows);
+  for (const row of rows)
+    expect(reader.isNear(reader.dots.get(row), [x[row], y[row]]), `row ${row}`).toBe(true);
+}
+
+/** The corners lie on one of the heights that `heightsAt` gives for their x. */
+function expectOn(reader, corners, heightsAt) {
+  expect(corners.length).toBeGreaterThan(1);
+  for (const [x, y] of corners) {
+    const miss = Math.min(...heightsAt(x).map((height) => Math.abs(height - y)));
+    expect(miss, `at ${x}`).toBeLessThan(reader.y.pixel / 2);
+  }
+}
+
+describe("plotFit", () => {
+  it.each([
+    ["y ~ x", {}],
+    ["y ~ x + I(x^2)", { vcov: "HC3" }],
+    ["y ~ poly(x, 3) + z", {}],
+    ["y ~ ns(x, 3) * z", {}],
+    ["y ~ 0 + x + offset(z)", {}],
+  ])("draws the predictions and intervals of %s, with z at its mean", (formula, options) => {
+    const fit = ols(formula, data, options);
+    const reader = read(plots.plotFit(fit, { level: 0.9 }));
+    const at = (x, interval) => fit.predict([{ x, z: mean(data.z) }], { interval, level: 0.9 });
+    expectOn(reader, reader.paths("line")[0], (x) => [at(x).fit[0]]);
+    ["prediction", "confidence"].forEach((interval, i) => {
+      expectOn(reader, reader.paths("area")[i], (x) => [
+        ...at(x, interval).lower,
+        ...at(x, interval).upper,
+      ]);
+    });
+    const residuals = fit.residuals();
+    expectDots(
+      reader,
+      data.x,
+      data.x.map((x, row) => at(x).fit[0] + residuals[row]),
+    );
+  });
+
+  it("draws a curve for each level of the model's factor, over the data itself", () => {
+    const fit = ols("y ~ x * g", data);
+    const svg = plots.plotFit(fit);
+    const reader = read(svg);
+    [..."abc"].forEach((g, i) => {
+      expectOn(reader, reader.paths("line")[i], (x) => [...fit.predict([{ x, g }]).fit]);
+    });
+    expectDots(reader, data.x, data.y);
+    expect(textsOf(svg)).toEqual(expect.arrayContaining(["g = a", "g = c", "x", "y"]));
+  });
+
+  it("draws the lines of ± 2 s", () => {
+    const fit = ols("y ~ x", data);
+    const reader = read(plots.plotFit(fit, { sigmas: 2 }));
+    [-2, 2].forEach((side, i) => {
+      expectOn(reader, reader.paths("line")[i], (x) => [
+        fit.predict([{ x }]).fit[0] + side * fit.sigma,
+      ]);
+    });
+  });
+
+  it.each([
+    ["y ~ log(w * t)", "log(w * t)"],
+    ["y ~ I(x^2) + x", "x"],
+    ["y ~ g + ns(log(w), 2)", "log(w)"],
+    ["diff(y) ~ poly(diff(x), 2)", "diff(x)"],
+    ["y ~ lag(y)", "lag(y)"],
+  ])("puts %s along %s, with no adjustment", (formula, label) => {
+    const texts = textsOf(plots.plotFit(ols(formula, data)));
+    expect(texts).toContain(label);
+    expect(texts.join()).not.toContain("adjusted");
+  });
+
+  it("draws absorbed effects as it draws their dummies", () => {
+    const dummies = read(plots.plotFit(ols("y ~ x + g", data), { group: false }));
+    const absorbed = read(plots.plotFit(ols("y ~ x", data, { absorb: "g" })));
+    for (const [row, dot] of dummies.dots)
+      expect(dummies.isNear(dot, absorbed.dots.get(row))).toBe(true);
+    expect(absorbed.dots.size).toBe(60);
+  });
+
+  it("draws two-stage least squares against the regressor itself", () => {
+    const fit = iv("y ~ x | I(x + z)", data);
+    const reader = read(plots.plotFit(fit, { bands: "confidence" }));
+    expectDots(reader, data.x, data.y);
+    const at = (x) => fit.predict([{ x }], { interval: "confidence" });
+    expectOn(reader, reader.paths("area")[0], (x) => [...at(x).lower, ...at(x).upper]);
+  });
+
+  it("draws a lowess curve", () => {
+    const smooth = lowess("y ~ x", data);
+    const reader = read(plots.plotFit(smooth));
+    const { x, y } = smooth.curve;
+    expect(reader.paths("line")[0].map((corner, i) => reader.isNear(corner, [x[i], y[i]]))).toEqual(
+      Array.from(x, () => true),
+    );
+  });
+});
+
+describe("with weights, dropped rows and an outlier", () => {
+  const table = { ...data, y: data.y.with(3, NaN).with(20, 25), w: data.w.with(8, 0) };
+  const fit = ols("y ~ x + z", table, { weights: "w", subset: "t != 1950" });
+  const { standardized, leverage } = influence(fit);
+  const weighted = fit.residuals().map((residual, row) => residual * Math.sqrt(table.w[row]));
+  const panels = plots.plotDiagnostics(fit);
+
+  it("the four panels hold R's quantities, and name the outlier", () => {
+    expectDots(read(panels, 0), fit.fitted(), weighted);
+    expectDots(
+      read(panels, 2),
+      fit.fitted(),
+      standardized.map((z) => Math.sqrt(Math.abs(z))),
+    );
+    expectDots(read(panels, 3), leverage, standardized);
+    for (const panel of panelsOf(panels)) expect(textsOf(panel)).toContain("row 21");
+  });
+
+  it("the Q-Q plot has R's normal scores", () => {
+    const reader = read(panels, 1);
+    // qnorm(ppoints(57))[57]
+    expect(reader.isNear(reader.dots.get(20), [2.3751, standardized[20]])).toBe(true);
+    const byScore = [...reader.dots]
+      .sort((a, b) => a[1][0] - b[1][0])
+      .map(([row]) => standardized[row]);
+    expect(byScore).toEqual([...standardized.filter(Number.isFinite).sort()]);
+  });
+
+  it("the contours have Cook's distance of 0.5 and 1", () => {
+    const reader = read(panels, 3);
+    const contours = reader.paths("line").slice(0, -1);
+    expect(contours.length).toBeGreaterThan(1);
+    for (const [h, z] of contours.flat()) {
+      const distance = (z * z * h) / (3 * (1 - h));
+      expect(Math.min(Math.abs(distance - 0.5), Math.abs(distance - 1))).toBeLessThan(0.03);
+    }
+  });
+
+  it("residuals stand against a column and against time", () => {
+    expectDots(
+      read(plots.plotResiduals(fit, { x: "x * z" })),
+      data.x.map((x, i) => x * data.z[i]),
+      weighted,
+    );
+    expectDots(read(plots.plotResidualSeries(fit, { time: "t" })), data.t, weighted);
+  });
+
+  it("an added-variable plot holds the residuals of two regressions", () => {
+    const options = { weights: "w", subset: "t != 1950 & !is.na(y)" };
+    const [x, y] = ["x ~ z", "y ~ z"].map((formula) => ols(formula, table, options).residuals());
+    expectDots(read(plots.plotAddedVariables(fit, { terms: "x" })), x, y);
+  });
+});
+
+const attributes = (panel, kind, name) =>
+  [...panel.querySelectorAll(`[aria-label="${kind}"] > *`)].map((mark) =>
+    Number(mark.getAttribute(name)),
+  );
+
+function expectValues(pixels, scale, values) {
+  expect(pixels.length).toBe(values.length);
+  pixels.forEach((pixel, i) => {
+    expect(Math.abs(scale(pixel) - values[i])).toBeLessThan(scale.pixel / 3);
+  });
+}
+
+it("draws coefficients, autocorrelations and conditional means at their values", () => {
+  const fit = ols("y ~ x + z", data);
+  let [panel] = panelsOf(plots.plotCoefficients(fit, { level: 0.8 }));
+  const ends = [...panel.querySelectorAll('[aria-label="rule"]')].at(-1).children;
+  const uppers = fit.tidy({ level: 0.8 }).map(({ upper }) => upper);
+  expectValues(
+    [...ends].map((end) => end.getAttribute("x2")),
+    readerOf(panel).x,
+    uppers.slice(1),
+  );
+
+  [panel] = panelsOf(plots.plotAutocorrelations(fit, { lags: 5 }));
+  const { correlations } = autocorrelations(fit, { lags: 5 });
+  expectValues(attributes(panel, "dot", "cy"), readerOf(panel).y, correlations);
+
+  const options = { y: "y", x: "x", bins: 4 };
+  [panel] = panelsOf(plots.plotConditionalMeans(data, options));
+  const means = conditionalMeans(data, options).map((bin) => bin.mean);
+  expectValues(attributes(panel, "dot", "cy"), readerOf(panel).y, means);
+});
+
+it("draws each rolling interval at its window's end", () => {
+  const table = olsRolling("y ~ x", data, { window: 20 });
+  const reader = read(plots.plotRolling(table, { time: data.t }));
+  const rows = table.tidy().filter(({ term }) => term === "x");
+  const at = (time) => rows[Math.round(time) - 1900];
+  expectOn(reader, reader.paths("area")[0], (time) => [at(time).lower, at(time).upper]);
+});
+
+it("draws sampling distributions of unit area on common axes, with the population's value", () => {
+  const tables = [20, 80].map((size) =>
+    samplingDistribution("y ~ x", data, { size, replications: 300, seed: 1 }),
+  );
+  const panels = panelsOf(plots.plotSampling(tables));
+  const [first, second] = panels.map(readerOf);
+  expect([second.x(100), second.y(100)]).toEqual([first.x(100), first.y(100)]);
+  for (const panel of panels) {
+    const heights = attributes(panel, "rect", "height");
+    const area = attributes(panel, "rect", "width").reduce(
+      (sum, width, i) => sum + width * heights[i],
+      0,
+    );
+    expect(area * first.x.pixel * first.y.pixel).toBeCloseTo(1, 1);
+    expectValues(attributes(panel, "rule", "x1"), first.x, [ols("y ~ x", data).coefficients[1]]);
+  }
+});
