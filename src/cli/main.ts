@@ -7,7 +7,9 @@ import { addBootstrapCommand } from "./bootstrap";
 import { addDiagnoseCommand } from "./diagnose";
 import { addFitCommand } from "./fit";
 import { addMergeCommand } from "./merge";
+import { addPlotCommand } from "./plot";
 import { addPredictCommand } from "./predict";
+import { addReportCommand } from "./report";
 import { addRollingCommand } from "./rolling";
 import { addSampleCommand } from "./sample";
 
@@ -58,6 +60,8 @@ const program = new Command("fastols")
   .exitOverride();
 addFitCommand(program);
 addDiagnoseCommand(program);
+addReportCommand(program);
+addPlotCommand(program);
 addPredictCommand(program);
 addRollingCommand(program);
 addSampleCommand(program);

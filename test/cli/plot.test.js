@@ -1,0 +1,59 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, it } from "vitest";
+import { fastols } from "./run.js";
+
+const folder = mkdtempSync(join(tmpdir(), "fastols-plot-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const rows = Array.from({ length: 40 }, (_, i) => [
+  `</script><b>${i}`,
+  "ab"[i % 2],
+  1980 + i,
+  i % 7,
+  (i % 7) + Math.sin(i) + 9 * (i === 11),
+]);
+const CSV = `name,site,year,x,y\n${rows.join("\n")}\n`;
+
+it("writes a report in which labels stay text", () => {
+  const path = join(folder, "report.html");
+  const flags = ["--label", "name", "--group", "site", "--time", "year", "--vcov", "HC3"];
+  expect(fastols(["report", "-", "y ~ x", ...flags, "-o", path], CSV)).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
+  const page = readFileSync(path, "utf8");
+  for (const piece of ["12: &lt;/script&gt;&lt;b&gt;11", "Residuals by site", "HC3"])
+    expect(page).toContain(piece);
+  expect(page).not.toContain("</script>");
+});
+
+it.each([
+  [["--sigmas", "2,3", "--group", "site"], "±3 s"],
+  [["--kind", "diagnostics", "--label", "year"], ">1991<"],
+  [["--kind", "residuals", "--x", "log(year)"], "Residuals against log(year)"],
+  [["--kind", "coefficients", "--level", "0.9", "--terms", "x"], "90% intervals"],
+])("prints one SVG for %j", (flags, piece) => {
+  const { stdout, stderr } = fastols(["plot", "-", "y ~ x", ...flags], CSV);
+  expect(stderr).toBe("");
+  expect(stdout).toMatch(/^<svg .*<\/svg>\n$/s);
+  expect(stdout).toContain(piece);
+});
+
+it("refuses an option that the plot has no use for, and writes nothing", () => {
+  const path = join(folder, "none.svg");
+  const { status, stderr } = fastols(
+    ["plot", "-", "y ~ x", "--kind", "qq", "--bins", "9", "-o", path],
+    CSV,
+  );
+  expect([status, stderr]).toEqual([2, "error: --kind qq takes no --bins.\n"]);
+  expect(existsSync(path)).toBe(false);
+});
+
+it.each(["report", "plot"])("%s never writes over its input", (command) => {
+  const path = join(folder, "data.csv");
+  writeFileSync(path, CSV);
+  expect(fastols([command, path, "y ~ x", "-o", path]).status).toBe(2);
+  expect(readFileSync(path, "utf8")).toBe(CSV);
+});
