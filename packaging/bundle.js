@@ -75,7 +75,8 @@ await build(library, asBase64, {
   esModule: true,
 });
 
-await build(portable, asPacked, {
+// The pool looks for its worker beside its own file.
+await build({ ...library, "node/pool/worker": programs.worker }, asPacked, {
   dir: "dist/modules",
   preserveModules: true,
   preserveModulesRoot: "src",

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
+import manifest from "../../package.json";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const node = (...args) => execFileSync(process.execPath, args, { cwd: root, encoding: "utf8" });
@@ -52,6 +53,20 @@ describe.each([
       console.log(ols("y ~ x", { x: [1, 2, 3, 4], y: [2, 3, 5, 6] }).coefficients[1]);`);
     expect(Number(output)).toBeCloseTo(7 / 5, 12);
   });
+});
+
+it("gives fastols/node the engine of fastols where a tool does not resolve as Node", () => {
+  const { ".": main, "./node": forNode } = manifest.exports;
+  const code = `
+    import { FastolsError } from "${main.import.default}";
+    import { createPool, readTable } from "${forNode.import.default}";
+    let workers = 0;
+    process.on("worker", () => workers++);
+    const error = await readTable("absent.csv").catch((error) => error);
+    const fits = await createPool({ threads: 2 })
+      .simulate({ coefficients: { x: 1 } }, { size: 1000, replications: 20000 });
+    console.log(error instanceof FastolsError, workers, fits.length);`;
+  expect(node("--input-type=module", "-e", code).trim()).toBe("true 2 20000");
 });
 
 it("runs the example of npm start", () => {
