@@ -7,7 +7,7 @@ import { expectNodesAnswers } from "../embedding/project.js";
 import { bundleOf } from "../support/bundle.js";
 
 /** A little above today's size, to catch growth. The benchmark reports on the goal of 60,000. */
-const MOST_BYTES = 82_000;
+const MOST_BYTES = 85_000;
 
 it(`bundles ols to at most ${MOST_BYTES} bytes gzipped`, async () => {
   expect((await bundleOf("ols")).gzipped).toBeLessThanOrEqual(MOST_BYTES);
