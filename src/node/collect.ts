@@ -1,4 +1,4 @@
-import type { Chunk } from "./chunks";
+import type { Chunk, Selection } from "./chunks";
 import type { Settings } from "./options";
 import { type Column, gaps } from "./values/cells";
 import { settleLevels } from "./values/levels";
@@ -6,6 +6,12 @@ import { settleMixed } from "./values/mixed";
 
 /** Columns by name. It has no prototype, so any name is safe, `__proto__` included. */
 export type FileTable = Record<string, Column>;
+
+/** Chooses the option `columns`, or else all. */
+export function everyColumn({ columns }: Settings): (header: readonly string[]) => Selection {
+  return (header) =>
+    columns ? { names: columns, asText: [] } : { names: header, asText: [], latecomers: "all" };
+}
 
 /** Joins a stream of chunks into whole columns. `onChunk` sees each as it passes. */
 export async function collect(

@@ -114,7 +114,7 @@ function isEncoding(value: unknown): boolean {
   }
 }
 
-const spellAsProperty: Spell = (name, value) => `{ ${name}: ${JSON.stringify(value)} }`;
+export const spellAsProperty: Spell = (name, value) => `{ ${name}: ${JSON.stringify(value)} }`;
 
 export function isPath(source: Source): source is string | URL {
   return typeof source === "string" || source instanceof URL;
@@ -126,6 +126,25 @@ export function sourcesIn(source: Source): readonly OneSource[] {
 
 export function nameOf(source: OneSource): string {
   return isPath(source) ? String(source) : "input";
+}
+
+/** `unwanted` options are refused as unknown. */
+export function checkReadOptions(options: ReadOptions, unwanted: readonly string[] = []): void {
+  const known = READ_OPTIONS.filter((name) => !unwanted.includes(name));
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw new FastolsError("BAD_OPTION", 'Options must be an object, such as { columns: ["x"] }.');
+  }
+  for (const [name, value] of Object.entries(options)) {
+    if (!known.includes(name)) {
+      const hint = didYouMean(name, known);
+      throw new FastolsError("BAD_OPTION", `Unknown option "${name}".${hint}`);
+    }
+    const [expected, test] = RULES[name as keyof ReadOptions];
+    if (value !== undefined && !test(value)) {
+      const given = typeof value === "string" ? JSON.stringify(value) : String(value);
+      throw new FastolsError("BAD_OPTION", `The ${name} option must be ${expected}, not ${given}.`);
+    }
+  }
 }
 
 /** Checks the source and the options before any file is opened. */
@@ -143,20 +162,7 @@ export function settingsFor(
       "The source must be a path or a stream of bytes, or an array of them.",
     );
   }
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw new FastolsError("BAD_OPTION", 'Options must be an object, such as { columns: ["x"] }.');
-  }
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(RULES, name)) {
-      const hint = didYouMean(name, Object.keys(RULES));
-      throw new FastolsError("BAD_OPTION", `Unknown option "${name}".${hint}`);
-    }
-    const [expected, test] = RULES[name as keyof ReadOptions];
-    if (value !== undefined && !test(value)) {
-      const given = typeof value === "string" ? JSON.stringify(value) : String(value);
-      throw new FastolsError("BAD_OPTION", `The ${name} option must be ${expected}, not ${given}.`);
-    }
-  }
+  checkReadOptions(options);
   refuseRepeats(sources, nameOf);
   if (sources.length > 1 && options.skipLines?.length) {
     throw new FastolsError(

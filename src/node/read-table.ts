@@ -1,5 +1,5 @@
-import { readChunks, type Selection } from "./chunks";
-import { collect, type FileTable } from "./collect";
+import { readChunks } from "./chunks";
+import { collect, everyColumn, type FileTable } from "./collect";
 import { type ReadOptions, type Source, settingsFor } from "./options";
 
 /**
@@ -14,9 +14,5 @@ import { type ReadOptions, type Source, settingsFor } from "./options";
  */
 export async function readTable(source: Source, options: ReadOptions = {}): Promise<FileTable> {
   const settings = settingsFor(source, options);
-  const select = (header: readonly string[]): Selection =>
-    settings.columns
-      ? { names: settings.columns, asText: [] }
-      : { names: header, asText: [], latecomers: "all" };
-  return collect(readChunks(source, settings, select), settings);
+  return collect(readChunks(source, settings, everyColumn(settings)), settings);
 }
