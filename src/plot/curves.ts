@@ -1,8 +1,10 @@
 // The curves, bands and points of `plotFit`, as numbers.
 
+import { refitWithout } from "../diagnostics/influence";
 import { FastolsError } from "../errors";
 import { Lowess, type Smoothed } from "../estimators/lowess-fit";
 import type { Fit, LevelOptions } from "../fit/fit";
+import { coefficientsOf } from "../fit/report";
 import type { ColumnOption } from "../formula/extra";
 import { tCritical } from "../inference/distributions";
 import { badOption, choiceOf, levelOf } from "../options";
@@ -24,6 +26,8 @@ export interface FitPlotOptions extends PointOptions, LevelOptions {
   readonly sigmas?: number | readonly number[] | undefined;
   /** Whether to add a lowess smooth of the points; false unless set. */
   readonly smooth?: boolean | undefined;
+  /** The indices of some rows. It labels them, and adds the line that the other rows give. */
+  readonly without?: readonly number[] | undefined;
 }
 
 export type Interval = "confidence" | "prediction";
@@ -32,6 +36,8 @@ export interface Curve {
   readonly colour: string;
   readonly x: Float64Array;
   readonly y: Float64Array;
+  /** The heights without some rows, if that was asked for. */
+  readonly without?: Float64Array | undefined;
   /** The widest first. */
   readonly bands: { kind: Interval; lower: Float64Array; upper: Float64Array }[];
 }
@@ -68,11 +74,31 @@ function intervalsOf(subject: Subject, section: Section | undefined, { bands }: 
   });
 }
 
+/** How far leaving some rows out moves each coefficient. */
+function changesWithout(subject: Subject, { without = [] }: FitPlotOptions) {
+  const { length } = subject.residuals;
+  const isRow = (row: number) => Number.isInteger(row) && row >= 0 && row < length;
+  if (!(Array.isArray(without) && without.every(isRow)))
+    throw badOption("without", `a list of rows' indices, from 0 to ${length - 1}`, without);
+  if (without.length === 0) return undefined;
+  const { plain } = subject;
+  const solution = plain && refitWithout(plain, without);
+  if (!(plain && solution?.figures.rank === plain.solution.figures.rank)) {
+    const why = plain
+      ? "The other rows cannot estimate every term."
+      : "It needs a plain fit from ols.";
+    throw new FastolsError("NOT_APPLICABLE", `plotFit() has no line without those rows. ${why}`);
+  }
+  const before = coefficientsOf(plain.solution);
+  return coefficientsOf(solution).map((value, j) => value - before[j] || 0);
+}
+
 /** What is drawn, in the units of the axes. */
 export function layOut(subject: Subject, options: FitPlotOptions) {
   const { fit } = subject;
   const section = fit instanceof Lowess ? undefined : new Section(subject, fit);
   let intervals = intervalsOf(subject, section, options);
+  const changes = changesWithout(subject, options);
   let group: Column | undefined;
   if (options.group)
     group =
@@ -112,7 +138,7 @@ export function layOut(subject: Subject, options: FitPlotOptions) {
     const values = levels ? Float64Array.from(levels.codes) : evenly(rangeOf(own), GRID);
     const at: [Column, Float64Array][] = [[input, values]];
     if (splitBy) at.push([splitBy, values.map(() => code)]);
-    const { y, meanError, forecastError } = section.curve(at, intervals.length > 0);
+    const { y, moved, meanError, forecastError } = section.curve(at, intervals.length > 0, changes);
     const bands = intervals.map((kind) => {
       const errors = (kind === "confidence" ? meanError : forecastError) as Float64Array;
       const [lower, upper] = [-critical, critical].map((t) =>
@@ -121,7 +147,7 @@ export function layOut(subject: Subject, options: FitPlotOptions) {
       return { kind, lower, upper };
     });
     const x = levels ? values.map((_, i) => i + (0.6 * (g + 0.5)) / length - 0.3) : values;
-    return { colour: splitBy ? colourOf(g) : "currentColor", x, y, bands };
+    return { colour: splitBy ? colourOf(g) : "currentColor", x, y, without: moved, bands };
   });
   const axis: Axis = { ...axisOf(input), ...(levels && { levels: levels.names, isTime: false }) };
   const x = levels ? jittered(levels.places) : input.values;

@@ -3,16 +3,18 @@
 import type { Lowess } from "../estimators/lowess-fit";
 import type { Fit } from "../fit/fit";
 import { badOption, levelOf } from "../options";
-import { formatPercent } from "../report/numbers";
+import { formatCounted, formatPercent } from "../report/numbers";
 import { colouringOf } from "./columns";
 import { type Curve, type FitPlotOptions, type Interval, layOut, sigmasOf } from "./curves";
 import { domainOf, rangeOf } from "./draw/axis";
 import { checkOptions, DASHES, draw, type Figure, type Key } from "./draw/figure";
 import { band, crowdNote, line, scatter, smoothKeys, smoothLine } from "./draw/marks";
 import type { Panel } from "./draw/panel";
-import { GREY } from "./draw/style";
+import { GREY, VERMILION } from "./draw/style";
 import { FEW_POINTS } from "./draw/thinning";
 import { POINT_OPTIONS, Subject } from "./subject";
+
+const MOST_LEFT_LABELLED = 20;
 
 const OPACITY = { prediction: 0.13, confidence: 0.3 };
 
@@ -25,7 +27,13 @@ function stepped(curve: Curve, half: number): Curve {
     lower: twice(each.lower),
     upper: twice(each.upper),
   }));
-  return { ...curve, x: twice(curve.x, half), y: twice(curve.y), bands };
+  return {
+    ...curve,
+    x: twice(curve.x, half),
+    y: twice(curve.y),
+    without: curve.without && twice(curve.without),
+    bands,
+  };
 }
 
 function predictionEdges({ x, bands }: Curve) {
@@ -55,9 +63,17 @@ function fitFigure(subject: Subject, options: FitPlotOptions): Figure {
     ),
   );
   const edges = curves.flatMap(({ bands }) => bands.flatMap(({ lower, upper }) => [lower, upper]));
-  const range = rangeOf(y, ...[...curves, ...limits].map((each) => each.y), ...edges);
+  const range = rangeOf(
+    y,
+    ...[...curves, ...limits].map((each) => each.y),
+    ...edges,
+    ...curves.flatMap(({ without }) => without ?? []),
+  );
   const yAxis = { label: isAdjusted ? `${response}, adjusted` : response, range };
-  const highlights = subject.highlights(options);
+  const left = [...new Set(options.without)];
+  const marked = subject.highlights(options);
+  const labelled = [...new Set([...left.slice(0, MOST_LEFT_LABELLED), ...marked.labelled])];
+  const highlights = { ...marked, labelled };
   const panel: Panel = {
     x: axis,
     y: yAxis,
@@ -86,6 +102,10 @@ function fitFigure(subject: Subject, options: FitPlotOptions): Figure {
           isEdged ? line(x, y, { strokeWidth: 4 }) : null,
           line(x, y, { stroke: colour }),
         ]),
+        curves.map(
+          ({ x, without }) =>
+            without && line(x, without, { stroke: VERMILION, strokeDasharray: DASHES.dashes }),
+        ),
         smooth && !axis.levels ? smoothLine({ x, y }, domainOf(yAxis)) : null,
         labels,
       ];
@@ -110,6 +130,10 @@ function fitFigure(subject: Subject, options: FitPlotOptions): Figure {
     })),
     ...(smooth && !axis.levels ? smoothKeys(fit.nObs) : []),
   ];
+  if (left.length > 0) {
+    const name = left.length > 1 ? formatCounted(left.length, "row") : marked.nameOf(left[0]);
+    keys.push({ text: `Without ${name}`, colour: VERMILION, shape: "dashes" });
+  }
   const notes = [
     isAdjusted && "Other terms are held at their means. Each point is the curve plus its residual.",
     crowdNote(fit.nObs),
@@ -125,6 +149,15 @@ function fitFigure(subject: Subject, options: FitPlotOptions): Figure {
  * plotFit(ols("log(price) ~ log(height * width) + signed", paintings), { group: "signed" });
  */
 export function plotFit(fit: Fit | Lowess, options: FitPlotOptions = {}): SVGSVGElement {
-  checkOptions(options, ["x", "group", "bands", "level", "sigmas", "smooth", ...POINT_OPTIONS]);
+  checkOptions(options, [
+    "x",
+    "group",
+    "bands",
+    "level",
+    "sigmas",
+    "smooth",
+    "without",
+    ...POINT_OPTIONS,
+  ]);
   return draw(fitFigure(new Subject(fit, "plotFit"), options), options);
 }

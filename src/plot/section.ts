@@ -122,19 +122,26 @@ export class Section {
     return { y: valuesOf(residuals.length, plus(curve, arrayNode(residuals))), isAdjusted };
   }
 
-  /** The curve where each of some columns has the given values, and the errors of predicting there. */
-  curve(at: readonly [Column, Float64Array][], hasErrors: boolean) {
+  /**
+   * The curve where each of some columns has the given values, and the errors of predicting there.
+   * With `changes` to the coefficients, also the curve that those give.
+   */
+  curve(at: readonly [Column, Float64Array][], hasErrors: boolean, changes?: Float64Array) {
     const count = at[0][1].length;
     const columns = this.#replace(
       at.map(([column, values]) => [column, arrayNode(values)]),
       (node) => constant(this.#mean(node)),
     );
     const y = valuesOf(count, plus(this.#sum(columns), constant(this.#level)));
-    if (!hasErrors) return { y };
+    const terms = this.#state.solution.intercept ? [constant(1), ...columns] : columns;
+    const change = (sum: Node, value: number, j: number) =>
+      plus(sum, times(terms[j], constant(value)));
+    const moved = changes && valuesOf(count, changes.reduce(change, arrayNode(y)));
+    if (!hasErrors) return { y, moved };
     const settings = { hasOffset: false, ofNewCase: false, level: 0.95, farthest: Infinity };
     const plan = everyRow(count, ...columns.slice(0, -1));
     const { meanError, forecastError } = predictRows(this.#state, plan, settings);
-    return { y, meanError, forecastError };
+    return { y, moved, meanError, forecastError };
   }
 
   #columnOf({ source, expression, label }: Side): Column | undefined {

@@ -34,6 +34,16 @@ function expectOn(reader, corners, heightsAt) {
 }
 
 describe("plotFit", () => {
+  it("adds the line without some rows", () => {
+    const points = { x: [1, 2, 3, 4, 10], y: [3, 5, 7, 9, 0], name: [..."abcde"] };
+    const fit = ols("y ~ x", points);
+    const svg = plots.plotFit(fit, { without: [4], bands: "none", label: "name" });
+    expectOn(read(svg), read(svg).paths("line").at(-1), (x) => [1 + 2 * x]);
+    expect(textsOf(svg)).toContain("Without e");
+    expect(() => plots.plotFit(fit, { without: [5] })).toThrow("from 0 to 4");
+    expect(() => plots.plotFit(fit, { without: [0, 1, 2, 3] })).toThrow("cannot estimate");
+  });
+
   it.each([
     ["y ~ x", {}],
     ["y ~ x + I(x^2)", { vcov: "HC3" }],
