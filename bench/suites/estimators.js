@@ -9,11 +9,11 @@ const TERMS = "x2 + x3 + x4 + x5";
 
 const twoStage = {
   peer: { name: "fixest feols", r: "two_stage" },
-  fit: (data) => iv(`y ~ x1 + ${TERMS} | z1 + z2 + ${TERMS}`, data),
+  estimate: (data) => iv(`y ~ x1 + ${TERMS} | z1 + z2 + ${TERMS}`, data),
 };
 const absorbed = {
   peer: { name: "fixest feols", r: "absorbed" },
-  fit: (data) => ols(`y ~ x1 + ${TERMS}`, data, { absorb: ["a", "b"] }),
+  estimate: (data) => ols(`y ~ x1 + ${TERMS}`, data, { absorb: ["a", "b"] }),
 };
 
 /** `levels` are those of the effects a and b. `isSorted` puts each level of a in one run of rows. */
@@ -53,10 +53,10 @@ estimators: five regressors, median time
   iv: one of them endogenous, with two instruments
   absorb: two effects
   digits: agreement with our coefficients / standard errors`);
-  return cases.map(({ name, peer, fit, times, ...shape }) => {
+  return cases.map(({ name, peer, estimate, times, ...shape }) => {
     const columns = dataFor(shape);
     const ours = () => {
-      const { coefficients, standardErrors } = fit(columns);
+      const { coefficients, standardErrors } = estimate(columns);
       return { coefficients, standardErrors };
     };
     const peers = options.peers ? [peer] : [];
