@@ -49,6 +49,6 @@ export {
   evaluateSettled,
   startFrom,
   subtractFit,
-  typicalResponse,
+  closeProblem,
 } from "./quantile/problem";
 export { Finding, minimiseLoss } from "./quantile/search";

@@ -37,6 +37,12 @@ export enum Density {
   Count,
 }
 
+/** Quicker than `min` and `max`, which must look for NaN. */
+@inline
+function clamp(value: f64, least: f64, most: f64): f64 {
+  return value < least ? least : value > most ? most : value;
+}
+
 /** Σ (root z)(root z)' as a square matrix. */
 function crossProducts(rows: Rows, roots: usize): usize {
   const width = rows.width;
@@ -63,11 +69,12 @@ function weighByDensity(roots: usize, problem: Problem, gaps: usize, figures: us
   let mean: f64 = 0;
   for (let i = 0; i < count; i++) mean += abs(get<f64>(gaps, i));
   mean /= count;
+  const inverse = 1 / mean;
   let crossings = 0;
   for (let i = 0; i < count; i++) {
     const weight = get<f64>(problem.weights, i);
-    const margin = max(min(MARGIN / weight, MOST_MARGIN * mean), LEAST_MARGIN * mean);
-    const gap = (get<f64>(gaps, i) - margin) / mean;
+    const margin = clamp(MARGIN / weight, LEAST_MARGIN * mean, MOST_MARGIN * mean);
+    const gap = (get<f64>(gaps, i) - margin) * inverse;
     const cost = get<f64>(problem.rows.costs, i);
     set<f64>(roots, i, gap > 0 ? cost / sqrt(gap * weight * rootScale * rootScale) : 0);
     crossings += <i32>(!(gap > 0) && cost > 0);

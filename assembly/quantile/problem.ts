@@ -2,7 +2,7 @@
 
 import { Block } from "../block";
 import { both, mul } from "../lanes";
-import { allocate, get, mark, release, set } from "../memory";
+import { allocateZeros, get, mark, release, set } from "../memory";
 import { Extended, minus } from "../precision";
 import { evaluateFit } from "../residuals";
 import { PerColumn, Solution } from "../solution";
@@ -10,7 +10,6 @@ import { STRIDE } from "../tiles";
 import {
   createWhitener,
   multiplyRows,
-  scaledWeight,
   squaredLengths,
   WHITE_ROWS,
   whiten,
@@ -33,11 +32,12 @@ export class Problem {
   /** In the user's units, as are the responses. */
   weights: usize;
   responses: usize;
+  typicalResponse: f64;
 }
 
 /** For `count` rows, of which `solution` is the least-squares fit. */
 export function createProblem(solution: Solution, count: i32, rank: i32): Problem {
-  const problem = changetype<Problem>(allocate(offsetof<Problem>()));
+  const problem = changetype<Problem>(allocateZeros(offsetof<Problem>()));
   problem.whitener = createWhitener(solution);
   problem.rows = createRows(count, rank);
   problem.shrinks = allocateVector(count);
@@ -50,23 +50,31 @@ export function rowsOfProblem(problem: Problem): Rows {
   return problem.rows;
 }
 
-export function addToProblem(problem: Problem, block: Block): void {
+/** Adds a block's rows, and their least-squares residuals to those at `residuals`. */
+export function addToProblem(problem: Problem, block: Block, residuals: usize): void {
   const whitener = problem.whitener,
     rows = problem.rows;
-  const rootScale = whitener.solution.at(PerColumn.Scale, 0);
+  const rootScale = both(whitener.solution.at(PerColumn.Scale, 0));
+  const unscale = both(1 / whitener.solution.at(PerColumn.Scale, whitener.response));
   const responses = block.column(whitener.response - 1);
   memory.copy(problem.responses + <usize>rows.count * 8, responses, <usize>block.rows * 8);
   for (let start = 0; start < block.rows;) {
     const done = rows.count;
     const count = min(WHITE_ROWS - (done % WHITE_ROWS), block.rows - start);
     const shrinks = problem.shrinks + <usize>done * 8;
-    whiten(whitener, block, start, count, whitener.response);
+    whiten(whitener, block, start, count, whitener.response + 1);
     squaredLengths(shrinks, whitener, count);
-    for (let i = 0; i < count; i++) {
-      const length = sqrt(get<f64>(shrinks, i));
-      set<f64>(shrinks, i, length > 0 ? 1 / length : 0);
-      set<f64>(rows.costs, done + i, length * scaledWeight(block, start + i, rootScale));
-      set<f64>(problem.weights, done + i, scaledWeight(block, start + i, 1));
+    const before = <usize>done * 8;
+    for (let at: usize = 0; at < <usize>count * 8; at += 16) {
+      const length = f64x2.sqrt(v128.load(shrinks + at));
+      const weight = block.weights ? v128.load(block.weights + <usize>start * 8 + at) : both(1);
+      v128.store(shrinks + at, v128.and(f64x2.div(both(1), length), f64x2.gt(length, both(0))));
+      v128.store(rows.costs + before + at, mul(length, mul(mul(weight, rootScale), rootScale)));
+      v128.store(problem.weights + before + at, weight);
+      v128.store(
+        residuals + before + at,
+        mul(v128.load(whitener.column(whitener.response) + at), unscale),
+      );
     }
     let column = rows.at(done);
     for (let j = 0; j < whitener.response; j++) {
@@ -104,24 +112,32 @@ export function subtractFit(from: Solution, fit: Solution): void {
   }
 }
 
+/** Whether a value is no more than the rounding of its row's response, or for 0 of a typical one. */
+@inline
+function isRounding(value: f64, response: f64, typical: f64): bool {
+  return abs(value) <= ROUNDING * (response == 0 ? typical : abs(response));
+}
+
 /**
  * A power of two near the geometric mean, which no outlier sways, of the values that are more than
- * the rounding of their responses. It is 0 if none is.
+ * rounding. It is 0 if none is.
  */
 function typicalSize(problem: Problem, values: usize): f64 {
+  const responses = problem.responses,
+    typical = problem.typicalResponse;
   let exponents: u64 = 0,
     present: u64 = 0;
-  for (let i = 0, n = problem.rows.count, responses = problem.responses; i < n; i++) {
-    const size = abs(get<f64>(values, i));
-    const counts = <u64>(size > ROUNDING * abs(get<f64>(responses, i)));
-    exponents += counts * (reinterpret<u64>(size) >> 52);
-    present += counts;
+  for (let i = 0, n = problem.rows.count; i < n; i++) {
+    if (isRounding(get<f64>(values, i), get<f64>(responses, i), typical)) continue;
+    exponents += (get<u64>(values, i) >> 52) & 0x7ff;
+    present++;
   }
   return present ? reinterpret<f64>(max<u64>(exponents / present, 1) << 52) : 0;
 }
 
-export function typicalResponse(problem: Problem): f64 {
-  return typicalSize(problem, problem.responses);
+/** Follows the last block, and returns the size of a typical response. */
+export function closeProblem(problem: Problem): f64 {
+  return (problem.typicalResponse = typicalSize(problem, problem.responses));
 }
 
 /**
@@ -130,16 +146,16 @@ export function typicalResponse(problem: Problem): f64 {
  */
 export function startFrom(problem: Problem, residuals: usize): f64 {
   const values = problem.rows.values,
-    responses = problem.responses,
     shrinks = problem.shrinks;
   const typical = typicalSize(problem, residuals);
-  const unit = typical || typicalResponse(problem) || 1;
-  const inverse = 1 / unit;
+  const unit = typical || problem.typicalResponse || 1;
+  const inverse = 1 / unit,
+    negligible = NEGLIGIBLE * typical;
   for (let i = 0, n = problem.rows.count; i < n; i++) {
     const residual = get<f64>(residuals, i);
     const isTie =
-      abs(residual) <= NEGLIGIBLE * typical &&
-      abs(residual) <= ROUNDING * abs(get<f64>(responses, i));
+      abs(residual) <= negligible &&
+      isRounding(residual, get<f64>(problem.responses, i), problem.typicalResponse);
     set<f64>(values, i, isTie ? 0 : residual * inverse * get<f64>(shrinks, i));
   }
   return unit;

@@ -96,3 +96,18 @@ export function lengthOf(vector: usize, count: i32): f64 {
 export function slopeAt(r: f64, tau: f64): f64 {
   return tau - <f64>(<i32>(r < 0));
 }
+
+/** Adds rows i and i + 1 to a list of `count` i32 where their lanes are set, with no branch. */
+@inline
+export function listPair(list: usize, count: i32, i: i32, lanes: v128): i32 {
+  const bits = i64x2.bitmask(lanes);
+  set<i32>(list, count, i);
+  set<i32>(list, count + (bits & 1), i + 1);
+  return count + (bits & 1) + (bits >> 1);
+}
+
+/** The length of such a list, less the lane past an odd number of rows. */
+@inline
+export function countListed(list: usize, count: i32, rows: i32): i32 {
+  return count > 0 && get<i32>(list, count - 1) == rows ? count - 1 : count;
+}

@@ -2,36 +2,22 @@
 // above or below the plane. Those enter the descent only through the sum of their slopes, and
 // their sides are checked afterwards. The sample is fitted in the same way.
 
-import { splitMix } from "../bulk/random";
-import { allocate, allocateZeros, get, mark, release, set } from "../memory";
-import {
-  addRow,
-  addRows,
-  allocateVector,
-  appendRow,
-  createRows,
-  lengthOf,
-  project,
-  Rows,
-  slopeAt,
-} from "./rows";
-import { setPair, weightedSelect } from "./select";
+import { allocateZeros, get, mark, release, set } from "../memory";
+import { bandEdge, drawn, residualsAt, splitRows } from "./band";
+import { addRow, addRows, allocateVector, appendRow, createRows, lengthOf, Rows } from "./rows";
 import { createSimplex, descend, Descent, isUnique, Simplex, tieLimit } from "./simplex";
 
 /** Up to this many rows, a sample saves nothing. */
 const FEW_ROWS = 300;
 
 /** The band's width, in standard errors of the sample's fitted values. */
-const BAND_ERRORS: f64 = 5;
-
-/** How many residuals, about, the band's edge is estimated from. */
-const PROBES = 2000;
+const BAND_ERRORS: f64 = 4;
 
 export enum Finding {
   Converged,
   /** Whether every place in the basis has a row. */
   IsVertex,
-  /** The length of theta. */
+  /** The greatest length that theta had in the last descent, which sets its rounding. */
   Distance,
   /** Only looked into from a warm start. */
   IsUnique,
@@ -65,31 +51,9 @@ function accept(search: Search, simplex: Simplex, outcome: Descent, places: usiz
   const isOptimal = outcome == Descent.Optimal;
   set<f64>(findings, Finding.Converged, <f64>isOptimal);
   set<f64>(findings, Finding.IsVertex, <f64>isVertex);
-  set<f64>(findings, Finding.Distance, lengthOf(search.theta, width));
+  set<f64>(findings, Finding.Distance, simplex.travelled);
   const asks = search.asksUnique && isOptimal && isVertex;
   set<f64>(findings, Finding.IsUnique, <f64>(asks && isUnique(simplex, search.mostPivots)));
-}
-
-function residualsAt(out: usize, rows: Rows, theta: usize): void {
-  project(out, rows, theta);
-  for (let i = 0, n = rows.count, values = rows.values; i < n; i++)
-    set<f64>(out, i, get<f64>(values, i) - get<f64>(out, i));
-}
-
-/** One row from each run of `spacing`, at a random place so that no period in the data matters. */
-@inline
-function drawn(run: i32, spacing: i32): i32 {
-  return run * spacing + <i32>(<u32>splitMix(1, <u64>run) % <u32>spacing);
-}
-
-/** The size of residual that about `share` of the rows are within. */
-function bandEdge(residuals: usize, count: i32, share: f64): f64 {
-  const spacing = max(count / PROBES, 1);
-  const probes = count / spacing;
-  const pairs = allocateVector(2 * probes);
-  for (let k = 0; k < probes; k++)
-    setPair(pairs, k, abs(get<f64>(residuals, drawn(k, spacing))), 1);
-  return weightedSelect(pairs, probes, share * probes);
 }
 
 /** Descends on the rows within `edge` of the plane, and says whether that settled all of them. */
@@ -97,17 +61,9 @@ function solveBand(search: Search, rows: Rows, residuals: usize, edge: f64, isSa
   const count = rows.count,
     tau = search.tau,
     costs = rows.costs;
-  const places = allocate(<usize>(count + 1) * 4);
-  // The slope of each row that is held back, and zero for the others.
+  const places = allocateVector(count / 2);
   const slopes = allocateVector(count);
-  let near = 0;
-  for (let i = 0; i < count; i++) {
-    const residual = get<f64>(residuals, i);
-    const isFar = <i32>(abs(residual) > edge);
-    set<f64>(slopes, i, <f64>isFar * get<f64>(costs, i) * slopeAt(residual, tau));
-    set<i32>(places, near, i);
-    near += 1 - isFar;
-  }
+  const near = splitRows(places, slopes, rows, residuals, edge, search.tau);
   if (near > count / 2) return false;
   const capacity = near + near / 2;
   const band = createRows(capacity, rows.width);

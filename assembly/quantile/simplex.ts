@@ -6,11 +6,12 @@
 // perturbation: steps among ties change only those residuals, and cannot cycle.
 
 import { splitMix } from "../bulk/random";
+import { both, first, mul, second, sub } from "../lanes";
 import { allocate, allocateZeros, get, set } from "../memory";
 import { dot, subtractMultiple } from "../precision";
 import { createEdges, edgeAt, exchange } from "./edges";
 import { addRow, addRows, allocateVector, copyRow, lengthOf, project, Rows, slopeAt } from "./rows";
-import { setPair, weightedSelect } from "./select";
+import { createLine, Line, lineSearch } from "./line";
 
 const TIE: f64 = 1e-250;
 
@@ -19,9 +20,6 @@ const LEAST_REAL: f64 = 1e-200;
 
 /** A residual below this share of the distance travelled is a tie. */
 const ROUNDING: f64 = 1e-12;
-
-/** A row that moves by less than this share of an edge's length is parallel to it. */
-const PARALLEL: f64 = 1e-11;
 
 /** Slopes, as shares of the steepest there could be: one that is no descent, and one that is flat. */
 const NO_DESCENT: f64 = 1e-14;
@@ -54,9 +52,7 @@ export class Simplex {
   edges: usize;
   /** Σ cost ρ'(r) z over the rows outside the basis, and any that the caller holds back. */
   pull: usize;
-  /** How fast each row's fitted value changes along the edge. */
-  rates: usize;
-  pairs: usize;
+  line: Line;
   row: usize;
 }
 
@@ -91,15 +87,18 @@ export function createSimplex(
   for (let j = 0; j < width; j++) set<i32>(simplex.basis, j, OPEN);
   simplex.edges = createEdges(width);
   simplex.pull = allocateZeros(<usize>width * 8);
-  simplex.rates = allocateVector(capacity);
-  simplex.pairs = allocateVector(2 * capacity);
+  simplex.line = createLine(capacity);
   simplex.row = allocateVector(width);
   const limit = tieLimit(simplex.travelled);
   for (let i = 0; i < rows.count; i++) {
     if (abs(get<f64>(rows.values, i)) <= limit) set<f64>(rows.values, i, tieResidual(i, tau));
-    set<f64>(simplex.rates, i, get<f64>(rows.costs, i) * slopeAt(get<f64>(rows.values, i), tau));
+    set<f64>(
+      simplex.line.rates,
+      i,
+      get<f64>(rows.costs, i) * slopeAt(get<f64>(rows.values, i), tau),
+    );
   }
-  addRows(simplex.pull, rows, simplex.rates);
+  addRows(simplex.pull, rows, simplex.line.rates);
   return simplex;
 }
 
@@ -138,45 +137,42 @@ function chooseEdge(simplex: Simplex): i32 {
   return best;
 }
 
-/**
- * The step along the edge at which the rows that it crosses have raised the slope by `rise`, or NaN
- * if they never do. It goes the way of `sign`, or with a sign of 0 to the nearest row either way.
- */
-function lineSearch(simplex: Simplex, sign: f64, rise: f64, parallel: f64): f64 {
-  const residuals = simplex.rows.values,
-    costs = simplex.rows.costs,
-    rates = simplex.rates,
-    pairs = simplex.pairs;
-  const least: f64 = sign == 0 ? -Infinity : 0;
-  const way = sign == 0 ? 1 : sign;
-  let count = 0;
-  for (let i = 0, n = simplex.rows.count; i < n; i++) {
-    const rate = get<f64>(rates, i);
-    const step = (way * get<f64>(residuals, i)) / rate;
-    setPair(pairs, count, abs(step), get<f64>(costs, i) * abs(rate));
-    count += (<i32>(step > least)) & (<i32>(abs(rate) > parallel));
-  }
-  return weightedSelect(pairs, count, rise);
+/** Gives row i its new residual, when that may be a tie or on the other side. */
+function settleRow(simplex: Simplex, i: i32, before: f64, after: f64, limit: f64): void {
+  const rows = simplex.rows;
+  if (before == 0) after = 0;
+  else if (abs(after) <= limit) after = tieResidual(i, simplex.tau);
+  set<f64>(rows.values, i, after);
+  if (before < 0 != after < 0)
+    addRow(simplex.pull, rows, i, copysign(get<f64>(rows.costs, i), after));
 }
 
-/** Of the rows that a step of this size reaches, the one that meets the edge most squarely. */
-function rowAt(simplex: Simplex, sign: f64, size: f64): i32 {
+function moveResiduals(simplex: Simplex, step: f64, limit: f64): void {
   const residuals = simplex.rows.values,
-    rates = simplex.rates;
-  let best = -1;
-  for (let i = 0, n = simplex.rows.count; i < n; i++) {
-    const step = get<f64>(residuals, i) / get<f64>(rates, i);
-    if (abs(step) != size || sign * step < 0) continue;
-    if (best < 0 || abs(get<f64>(rates, i)) > abs(get<f64>(rates, best))) best = i;
-  }
-  return best;
+    rates = simplex.line.rates,
+    count = simplex.rows.count;
+  const by = both(step),
+    edge = both(limit),
+    signBit = both(-0.0);
+  let i = 0;
+  do {
+    const at = <usize>i * 8;
+    const before = v128.load(residuals + at);
+    const after = sub(before, mul(by, v128.load(rates + at)));
+    v128.store(residuals + at, after);
+    const onOwnSide = v128.xor(after, v128.and(before, signBit));
+    const isSpecial = v128.or(f64x2.le(onOwnSide, edge), f64x2.eq(before, both(0)));
+    if (!v128.any_true(isSpecial)) continue;
+    settleRow(simplex, i, first(before), first(after), limit);
+    if (i + 1 < count) settleRow(simplex, i + 1, second(before), second(after), limit);
+  } while ((i += 2) < count);
 }
 
 /** Moves along edge j to the row that enters in its place. */
 function pivot(simplex: Simplex, j: i32, entering: i32): void {
   const rows = simplex.rows;
   const residuals = rows.values,
-    rates = simplex.rates,
+    rates = simplex.line.rates,
     tau = simplex.tau;
   const step = get<f64>(residuals, entering) / get<f64>(rates, entering);
   let limit: f64 = 0;
@@ -189,15 +185,7 @@ function pivot(simplex: Simplex, j: i32, entering: i32): void {
   const slope = slopeAt(get<f64>(residuals, entering), tau);
   addRow(simplex.pull, rows, entering, -slope * get<f64>(rows.costs, entering));
   set<f64>(residuals, entering, 0);
-  for (let i = 0, n = rows.count; i < n; i++) {
-    const before = get<f64>(residuals, i);
-    if (before == 0) continue;
-    let after = before - step * get<f64>(rates, i);
-    if (abs(after) <= limit) after = tieResidual(i, tau);
-    set<f64>(residuals, i, after);
-    if ((reinterpret<i64>(before) ^ reinterpret<i64>(after)) < 0)
-      addRow(simplex.pull, rows, i, copysign(get<f64>(rows.costs, i), after));
-  }
+  moveResiduals(simplex, step, limit);
   const leaving = get<i32>(simplex.basis, j);
   if (leaving >= 0) {
     set<f64>(residuals, leaving, -step);
@@ -219,11 +207,12 @@ export function descend(simplex: Simplex, mostPivots: i32): Descent {
     let sign = downhill(simplex, j);
     const rise = -slopeAlong(simplex, j, sign) - NO_DESCENT * simplex.steepest * length;
     if (rise <= 0) sign = 0;
-    project(simplex.rates, rows, edgeAt(simplex.edges, rows.width, j));
+    project(simplex.line.rates, rows, edgeAt(simplex.edges, rows.width, j));
     for (let l = 0; l < rows.width; l++)
-      if (get<i32>(simplex.basis, l) >= 0) set<f64>(simplex.rates, get<i32>(simplex.basis, l), 0);
-    const size = lineSearch(simplex, sign, rise, PARALLEL * length);
-    if (isFinite(size)) pivot(simplex, j, rowAt(simplex, sign, size));
+      if (get<i32>(simplex.basis, l) >= 0)
+        set<f64>(simplex.line.rates, get<i32>(simplex.basis, l), 0);
+    const entering = lineSearch(simplex.line, rows, length, sign, rise);
+    if (entering >= 0) pivot(simplex, j, entering);
     else if (rise > 0) return Descent.Unbounded;
     else set<i32>(simplex.basis, j, BARREN);
   }

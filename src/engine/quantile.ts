@@ -11,9 +11,11 @@ import { arrayNode } from "./series";
 import { leastSquares } from "./solver";
 import { everyRow } from "./survey";
 
-/** As shares of a fit's terms: what rounding leaves of a zero residual, and a move that is none. */
+/** What double-double leaves of a zero residual, as a share of the fit's terms. */
 const NOISE = 1e-27;
-const SETTLED = 1e-20;
+
+/** In typical residuals. A search this short is right to about 1e-11 of one. */
+const NEAR = 10;
 
 /** Beyond this, that noise is more than 1e-10 of a typical response. */
 const WIDEST_RANGE = 1e17;
@@ -26,8 +28,6 @@ interface Vertex {
   readonly factorisation: Factorisation;
   readonly converged: boolean;
   readonly isUnique: boolean;
-  /** The address of its residuals. */
-  readonly residuals: number;
 }
 
 /** H⁻¹JH⁻¹ over the columns that are not aliased, where H has 1 / gap for each row's density. */
@@ -49,6 +49,11 @@ function sizeOf(fit: Factorisation): number {
   return sum / Math.sqrt(totalWeight) / perColumn(fit, "Scale")[size - 1];
 }
 
+/** Whether a move of `distance` units is lost in double-double, or only reorders rounded ties. */
+function isSettled(distance: number, unit: number, size: number): boolean {
+  return distance * unit <= (distance <= 1e-12 ? 1e-14 : 1e-20) * size;
+}
+
 function tooCollinear(): FastolsError {
   return new FastolsError(
     "BAD_DATA",
@@ -64,7 +69,10 @@ class QuantileProblem {
   private readonly address: number;
   private readonly rank: number;
   private readonly mostPivots: number;
-  private typical: number | undefined;
+  private readonly tableRows: Int32Array;
+  /** The address of the latest residuals, which are at first those of least squares. */
+  private readonly latest: number;
+  private readonly typical: number;
 
   constructor(rows: FittedRows, intercept: boolean, mostPivots: number) {
     const wasm = kernels();
@@ -74,40 +82,48 @@ class QuantileProblem {
     this.rank = figuresOf(rows.factorisation).rank;
     this.blocks = blocksOf(rows);
     this.address = wasm.createProblem(copyIn(rows.factorisation), rows.tally.rows, this.rank);
-    visitFitted(rows, this.blocks, () => wasm.addToProblem(this.address, this.blocks.block));
+    this.latest = reserve((rows.tally.rows + 2) * 8);
+    this.tableRows = new Int32Array(rows.tally.rows);
+    const { blocks, tableRows } = this;
+    this.eachBlock((done) => {
+      wasm.addToProblem(this.address, blocks.block, this.latest);
+      for (let i = 0; i < blocks.rows; i++) tableRows[done + i] = blocks.tableRow(i);
+    });
+    this.typical = wasm.closeProblem(this.address);
   }
 
-  /** The search starts from another quantile's fit, or else from least squares. */
-  fit(tau: number, start?: Vertex): Vertex {
+  /**
+   * The search starts from the latest residuals. A fit that only serves the standard errors is
+   * `isAside`: if it is found near that start, it has digits enough without being checked.
+   */
+  fit(tau: number, isAside: boolean): Vertex {
     const wasm = kernels();
     const { Finding } = wasm;
-    const residuals = reserve((this.rows.tally.rows + 2) * 8);
     const basis = reserve(this.rank * 4);
     const findings = reserve(Finding.Count * 8);
     const rootWeight = Math.sqrt(figuresOf(this.rows.factorisation).totalWeight);
     let factorisation = this.rows.factorisation;
-    if (start === undefined || this.rank === 0) this.writeResiduals(residuals, factorisation);
-    if (this.rank === 0) return { factorisation, converged: true, isUnique: true, residuals };
+    if (this.rank === 0) return { factorisation, converged: true, isUnique: true };
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      const unit = wasm.startFrom(this.address, round === 0 && start ? start.residuals : residuals);
+      const unit = wasm.startFrom(this.address, this.latest);
       const rows = wasm.rowsOfProblem(this.address);
       wasm.minimiseLoss(rows, tau, round > 0, this.mostPivots, basis, findings);
       const found = copyOut(findings, Finding.Count);
       if (!found[Finding.IsVertex]) throw tooCollinear();
       const converged = found[Finding.Converged] === 1;
-      const moved = (found[Finding.Distance] * unit) / rootWeight;
-      if (round > 0 && moved <= SETTLED * sizeOf(factorisation))
-        return { factorisation, converged, isUnique: found[Finding.IsUnique] === 1, residuals };
+      const distance = found[Finding.Distance] / rootWeight;
+      if (round > 0 && isSettled(distance, unit, sizeOf(factorisation)))
+        return { factorisation, converged, isUnique: found[Finding.IsUnique] === 1 };
       factorisation = this.planeThrough(heapWords().slice(basis >> 2, (basis >> 2) + this.rank));
-      this.writeResiduals(residuals, factorisation);
+      if (isAside && distance <= NEAR) return { factorisation, converged, isUnique: false };
+      this.writeResiduals(factorisation);
       if (!converged) break;
     }
-    return { factorisation, converged: false, isUnique: false, residuals };
+    return { factorisation, converged: false, isUnique: false };
   }
 
   /** Throws if the plane passes through rows so large that the others are lost in its rounding. */
   checkRange({ factorisation }: Vertex): void {
-    this.typical ??= kernels().typicalResponse(this.address);
     if (sizeOf(factorisation) <= WIDEST_RANGE * this.typical) return;
     throw new FastolsError(
       "NOT_FINITE",
@@ -115,11 +131,11 @@ class QuantileProblem {
     );
   }
 
-  /** The objective at a fit, and its least value with no predictor. */
-  losses(tau: number, { residuals }: Vertex): { objective: number; baseline: number } {
+  /** The objective at the latest residuals, and its least value with no predictor. */
+  losses(tau: number): { objective: number; baseline: number } {
     const wasm = kernels();
     return {
-      objective: wasm.lossOf(this.address, residuals, 0, tau),
+      objective: wasm.lossOf(this.address, this.latest, 0, tau),
       baseline: wasm.baselineLoss(this.address, tau, this.intercept),
     };
   }
@@ -161,8 +177,8 @@ class QuantileProblem {
     );
   }
 
-  private writeResiduals(out: number, fit: Factorisation): void {
-    withWorkspace(() => this.evaluate(out, copyIn(fit), true, sizeOf(fit)));
+  private writeResiduals(fit: Factorisation): void {
+    withWorkspace(() => this.evaluate(this.latest, copyIn(fit), true, sizeOf(fit)));
   }
 
   /** `basis` counts among the fitted rows. An aliased column is left as zeros, and so stays aliased. */
@@ -170,13 +186,11 @@ class QuantileProblem {
     const { blocks, rank } = this;
     const remainders = perColumn(this.rows.factorisation, "Remainder", 1);
     const columns = Array.from(remainders, () => new Float64Array(rank));
-    this.eachBlock((done) => {
-      basis.forEach((row, i) => {
-        if (row < done || row >= done + blocks.rows) return;
-        columns.forEach((column, j) => {
-          if (remainders[j] !== 0 || j === columns.length - 1)
-            column[i] = heap()[(blocks.column(j) >> 3) + row - done];
-        });
+    basis.forEach((row, i) => {
+      blocks.read(this.tableRows[row], 1);
+      columns.forEach((column, j) => {
+        if (remainders[j] !== 0 || j === columns.length - 1)
+          column[i] = heap()[blocks.column(j) >> 3];
       });
     });
     const plan = everyRow(rank, ...columns.map((column) => arrayNode(column)));
@@ -194,15 +208,16 @@ export function solveQuantile(
   const { intercept, tau, bandwidth, mostPivots } = settings;
   return withWorkspace(() => {
     const problem = new QuantileProblem(rows, intercept, mostPivots);
-    const vertex = problem.fit(tau);
-    const [lower, upper] = [tau - bandwidth, tau + bandwidth].map((at) => problem.fit(at, vertex));
+    const vertex = problem.fit(tau, false);
+    const losses = problem.losses(tau);
+    const [lower, upper] = [tau - bandwidth, tau + bandwidth].map((at) => problem.fit(at, true));
     for (const each of [vertex, lower, upper]) problem.checkRange(each);
     return {
       factorisation: vertex.factorisation,
       unique: vertex.isUnique,
       converged: vertex.converged && lower.converged && upper.converged,
       sandwich: problem.sandwich(lower, upper),
-      ...problem.losses(tau, vertex),
+      ...losses,
     };
   });
 }

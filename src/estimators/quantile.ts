@@ -24,7 +24,7 @@ export interface QuantileOptions extends RowOptions {
 }
 
 /** Nearer to 0 or 1 than this, the slopes on one side of the objective drown in rounding. */
-const LEAST_TAU = 1e-9;
+const LEAST_TAU = 1e-6;
 
 /** A search takes about 5 to 20 pivots for each coefficient. */
 const PIVOTS_PER_TERM = 1000;

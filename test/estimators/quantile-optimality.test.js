@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { quantileRegression } from "../../src/index.ts";
+import { expectClose } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 
 const dot = (a, b) => a.reduce((sum, value, j) => sum + value * b[j], 0);
@@ -134,4 +135,44 @@ describe.each(Object.entries(KINDS))("on %s, a quantile fit", (_, kind) => {
       expect([fit.converged, fit.unique], `${n} rows`).toEqual([true, slope > 1e-8]);
     }
   });
+});
+
+describe("a quantile fit", () => {
+  it("meets the optimality condition with more terms", () => {
+    const random = seeded(3);
+    const wide = problem(random, 6000, 6, KINDS["continuous rows"](random));
+    expect(leastSlope(wide, fitOf(wide).coefficients)).toBeGreaterThan(0);
+  });
+
+  it("settles on thirds, which tie only to rounding, in either order of the rows", () => {
+    const random = seeded(4);
+    const third = () => random.below(10) / 3;
+    for (let trial = 0; trial < 400; trial++) {
+      const drawY = (row) => 0.7 * row.at(-1) + random.below(2) * third();
+      const own = problem(random, 30, 5 + random.below(3), { drawX: third, drawY });
+      const [x, y, w] = [own.x, own.y, own.w].map((values) => values?.toReversed());
+      const [fit, reversed] = [own, { ...own, x, y, w }].map(fitOf);
+      expect([fit.converged, reversed.converged]).toEqual([true, true]);
+      expect(fit.objective).toBeCloseTo(reversed.objective, 10);
+    }
+  });
+
+  it.each([1e6, 1e12, 1e30])(
+    "gives a factor's medians, with outliers of %d in a rare level",
+    (size) => {
+      const random = seeded(5);
+      const g = Array.from({ length: 5002 }, (_, i) => (i % 121 === 60 ? "rare" : "common"));
+      const y = g.map(
+        (level, i) => (1 + random.uniform()) * (level === "rare" && i % 3 === 0 ? size : 1),
+      );
+      const medians = ["common", "rare"].map((level) => {
+        const sorted = Float64Array.from(y.filter((_, i) => g[i] === level)).sort();
+        return sorted[(sorted.length - 1) / 2];
+      });
+      const fit = quantileRegression("y ~ 0 + g", { y, g });
+      expect([...fit.coefficients]).toEqual(medians);
+      const mild = quantileRegression("y ~ 0 + g", { y: y.map((value) => Math.min(value, 9)), g });
+      expectClose(fit.standardErrors, mild.standardErrors, 1e-9);
+    },
+  );
 });
