@@ -17,6 +17,7 @@ const SUITES = [
   "doors",
   "inference",
   "estimators",
+  "quantile",
   "bulk",
   "stream",
   "embedding",

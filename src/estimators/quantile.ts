@@ -76,7 +76,7 @@ function covarianceFrom(
   sandwich.blind.forEach((value, at) => {
     blind[Math.floor(at / rank) * width + place(at)] = value;
   });
-  const name = "local densities (nid)";
+  const name = "nid (local densities)";
   return { covariance: { name, df: tally.rows - rank, meat, blind }, sigma: sigma / scales[0] };
 }
 
@@ -102,7 +102,7 @@ function warningsFor({ converged, unique }: QuantileDetails, crossings: number):
 function estimatorOf(details: QuantileDetails, warnings: string[]): Estimator {
   return {
     ...QUANTILE,
-    title: "quantile regression",
+    title: `quantile regression at tau ${details.tau}`,
     fitness: {},
     warnings,
     details: () => details,
