@@ -52,3 +52,7 @@ export {
   closeProblem,
 } from "./quantile/problem";
 export { Finding, minimiseLoss } from "./quantile/search";
+export { createReweighter, heldBytes, holdRows, moveResiduals, Psi } from "./held-rows";
+export { reweightedStep, sumInfluence, writeWeights } from "./reweighting";
+export { medianMagnitude } from "./selection";
+export { orthogonalise, replaceSlopes } from "./ridge";

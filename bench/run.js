@@ -17,6 +17,7 @@ const SUITES = [
   "doors",
   "inference",
   "estimators",
+  "robust",
   "quantile",
   "bulk",
   "stream",

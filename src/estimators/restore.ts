@@ -9,15 +9,23 @@ import { having, isFigure, isText, listOf, recordOf, type Test } from "../fit/sa
 import type { FitState } from "../fit/state";
 import { estimateCovariance } from "../inference/robust";
 import { isAbsorbedDetails } from "./absorbed-shape";
+import { FEASIBLE, isFeasibleDetails } from "./feasible-fit";
 import { IV, isIvDetails } from "./iv-fit";
 import { isQuantileDetails, QUANTILE } from "./quantile-fit";
+import { isPraisDetails, PRAIS } from "./prais-fit";
+import { isRidgeDetails, RIDGE } from "./ridge-fit";
+import { isRobustDetails, ROBUST } from "./robust-fit";
 
 /** Each estimator, with the test of its saved details. */
 function kinds(): [EstimatorKind, (details: unknown, state: FitState) => boolean][] {
   return [
     [ABSORB, isAbsorbedDetails],
+    [FEASIBLE, isFeasibleDetails],
     [IV, isIvDetails],
     [QUANTILE, isQuantileDetails],
+    [PRAIS, isPraisDetails],
+    [RIDGE, isRidgeDetails],
+    [ROBUST, isRobustDetails],
   ];
 }
 

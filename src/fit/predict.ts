@@ -34,7 +34,7 @@ export type Predictor = (
   settings: { ofNewCase: boolean; wantsInterval: boolean; level: number; farthest: number },
 ) => Prediction;
 
-const predictPlainly: Predictor = (state, design, settings) => {
+export const predictPlainly: Predictor = (state, design, settings) => {
   const fitted = state as StateWithRows;
   const { offset } = design ?? fitted.design;
   const extra = offset && [offset];

@@ -20,6 +20,9 @@ const STARS: Stars = [
 
 export const isAliased = (term: TermEstimate): boolean => Number.isNaN(term.estimate);
 
+/** False for an estimator that gives estimates alone. */
+export const hasErrors = (report: FitReport): boolean => report.covariance !== "none";
+
 export function starsFor(p: number, stars: Stars): string {
   return stars.find(({ below }) => p < below)?.mark ?? "";
 }
@@ -96,5 +99,7 @@ export function coefficientTable(report: FitReport, explained: boolean): Block {
     { heading: `Lower ${level}`, kind: "number" },
     { heading: `Upper ${level}`, kind: "number" },
   ];
-  return { kind: "table", columns, rows: report.terms.map(row), notes };
+  const width = hasErrors(report) ? columns.length : 2;
+  const rows = report.terms.map((term) => row(term).slice(0, width));
+  return { kind: "table", columns: columns.slice(0, width), rows, notes };
 }

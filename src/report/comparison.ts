@@ -1,5 +1,12 @@
 /* Several fits side by side, as papers print them. */
-import { digitsFor, isAliased, type Stars, starLegend, starsFor } from "./coefficients.js";
+import {
+  digitsFor,
+  hasErrors,
+  isAliased,
+  type Stars,
+  starLegend,
+  starsFor,
+} from "./coefficients.js";
 import type { Column, Document } from "./document.js";
 import { formatCount, formatCounted, formatNumber, formatRSquared } from "./numbers.js";
 import type { FitReport, TermEstimate } from "./record.js";
@@ -55,7 +62,7 @@ function coefficientRows({ reports, terms, digits, stars }: Comparison): string[
       const found = fits.map((fit) => fit.get(name)?.[i]);
       if (found.every((term) => term === undefined)) return rows;
       rows.push([name, ...found.flatMap(estimate)]);
-      const errors = found.flatMap(error);
+      const errors = found.flatMap((term, f) => error(hasErrors(reports[f]) ? term : undefined));
       if (errors.some(Boolean)) rows.push(["", ...errors]);
     }
   });

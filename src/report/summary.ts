@@ -1,5 +1,5 @@
 /* What the summary of one fit says, and in what order. */
-import { coefficientTable, equation } from "./coefficients.js";
+import { coefficientTable, equation, hasErrors } from "./coefficients.js";
 import type { Block, Column, Document, Field } from "./document.js";
 import {
   formatCount,
@@ -86,6 +86,7 @@ function untestable(report: FitReport): string[] {
 }
 
 function overallTest(report: FitReport): string[] {
+  if (!hasErrors(report)) return [];
   if (Number.isNaN(report.fTest.statistic)) return untestable(report);
   return [formatTest(isClassical(report) && !report.estimator ? "F" : "Wald F", report.fTest)];
 }
@@ -180,7 +181,7 @@ export function briefText(report: FitReport): string {
     `R² = ${formatRSquared(report.rSquared)}`,
   ].filter((fact) => !(report.estimator && fact.endsWith("NaN")));
   if (report.estimator) facts.unshift(report.estimator.title);
-  if (!isClassical(report)) facts.push(`covariance: ${report.covariance}`);
+  if (!isClassical(report) && hasErrors(report)) facts.push(`covariance: ${report.covariance}`);
   return renderText([
     { kind: "paragraph", text: report.formula },
     coefficientTable(report, false),

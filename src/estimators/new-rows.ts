@@ -1,0 +1,53 @@
+// The groups and times of rows that are to be predicted.
+
+import type { Columns } from "../data/table";
+import { describe } from "../describe";
+import { valuesOf } from "../engine/series";
+import { FastolsError } from "../errors";
+import type { FitState } from "../fit/state";
+import { bindKey } from "../formula/design";
+import { optionSide } from "../formula/extra";
+import { Scope } from "../formula/scope";
+import { labelAt, type Simple } from "../formula/values";
+import { didYouMean } from "../suggest";
+
+/** An option's column, with its value on each row. `learned` is absent for the fit's own table. */
+export function keyIn(
+  columns: Columns,
+  name: string,
+  option: unknown,
+  learned?: FitState["learned"],
+): { key: Simple; values: Float64Array } {
+  const { side, table } = optionSide(name, option, columns);
+  const scope = new Scope(table, learned);
+  const key = bindKey(scope, side);
+  return { key, values: valuesOf(scope.rowCount, key.node) };
+}
+
+/** Each new row's place among the fit's `groups`, or NaN. `outcome` ends the message for another. */
+export function groupsIn(
+  { learned }: FitState,
+  table: Columns,
+  by: string | null,
+  groups: readonly string[],
+  outcome: string,
+): Float64Array {
+  if (by === null) {
+    throw new FastolsError(
+      "NOT_APPLICABLE",
+      "The option by was an array, so the groups of new rows are unknown. Fit with a column's name.",
+    );
+  }
+  const { key, values } = keyIn(table, "by", by, learned);
+  const places = new Map(groups.map((group, place) => [group, place]));
+  return values.map((value) => {
+    if (Number.isNaN(value)) return NaN;
+    const group = labelAt(key, value);
+    const place = places.get(group);
+    if (place !== undefined) return place;
+    throw new FastolsError(
+      "BAD_LEVELS",
+      `The fit never saw the group ${describe(group)} of ${by}, so ${outcome}.${didYouMean(group, groups)}`,
+    );
+  });
+}
