@@ -1,7 +1,7 @@
 // All kernels but those of core.ts. They are a module of their own, on the same memory.
 
 export { Changes, Measure, measureInfluence } from "./influence";
-export { interpolate, localLine, robustnessWeights } from "./lowess";
+export { interpolate, localLine, robustnessWeights, runMomentsBytes, sumRuns } from "./lowess";
 export { loadingsOn } from "./loadings";
 export { addDifferences, orthonormalRows } from "./differences";
 export { measureSpread, Spread } from "./spread";

@@ -81,16 +81,22 @@ export function sortRows(rows: Int32Array, values: Float64Array): Int32Array {
   const digits = new Int32Array(rows.length);
   let sorted = rows;
   for (const word of [0, 1]) {
+    // The keys move with their rows, since looking each up afresh would miss the cache.
+    let keys: Int32Array = new Int32Array(rows.length);
+    for (let i = 0; i < keys.length; i++) {
+      const at = 2 * sorted[i];
+      // Doubles sort as unsigned integers once the sign, and all of a negative one, is flipped.
+      keys[i] = words[at + word] ^ ((words[at + 1] >> 31) | (word << 31));
+    }
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
       let varies = 0;
       for (let i = 0; i < digits.length; i++) {
-        const at = 2 * sorted[i];
-        // Doubles sort as unsigned integers once the sign, and all of a negative one, is flipped.
-        const flipped = words[at + word] ^ ((words[at + 1] >> 31) | (word << 31));
-        digits[i] = (flipped >>> shift) & (DIGITS - 1);
+        digits[i] = (keys[i] >>> shift) & (DIGITS - 1);
         varies |= digits[i] ^ digits[0];
       }
-      if (varies !== 0) sorted = distribute(sorted, digits, DIGITS).sorted;
+      if (varies === 0) continue;
+      sorted = distribute(sorted, digits, DIGITS).sorted;
+      if (shift + DIGIT_BITS < 32) keys = distribute(keys, digits, DIGITS).sorted;
     }
   }
   return sorted;

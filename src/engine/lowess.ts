@@ -4,7 +4,7 @@ import { FastolsError } from "../errors";
 import { copyIn, copyOut, heap, reserve, withWorkspace } from "./runtime";
 
 /** Rows visited, over all anchors and rounds. Beyond it lies work that is quadratic in the rows. */
-const MOST_WORK = 2e10;
+const MOST_WORK = 5e10;
 const CHUNK_ROWS = 4096;
 
 /** A broken line, with x strictly ascending. */
@@ -66,16 +66,26 @@ export function lowessCurve(x: Float64Array, y: Float64Array, smoothing: Smoothi
     wasm.apply(wasm.Op.Subtract, sortedY, sortedX, weights, weights, n);
     heap().set(x, sortedX >> 3);
     heap().fill(1, weights >> 3, (weights >> 3) + n);
-    heap()[(sortedY >> 3) + n] = 0;
+    const moments = reserve(wasm.runMomentsBytes(n));
     const leastSpread = 0.001 * (x[n - 1] - x[0]);
     for (let round = 0; round <= smoothing.iter; round++) {
       if (round > 0) {
         wasm.interpolate(fitted, sortedX, n, curveX, curveY, xs.length);
         if (!wasm.robustnessWeights(weights, sortedY, fitted, n)) break;
       }
+      wasm.sumRuns(moments, sortedX, sortedY, weights, n);
       anchors.forEach(({ row, from, to, reach }, j) => {
-        const [ownX, ownY, ownWeights] = [sortedX, sortedY, weights].map((at) => at + from * 8);
-        const value = wasm.localLine(ownX, ownY, ownWeights, to - from, x[row], reach, leastSpread);
+        const value = wasm.localLine(
+          sortedX,
+          sortedY,
+          weights,
+          moments,
+          from,
+          to,
+          x[row],
+          reach,
+          leastSpread,
+        );
         heap()[(curveY >> 3) + j] = Number.isNaN(value) ? y[row] - shift : value;
       });
     }

@@ -18,6 +18,18 @@ it.each(fixture.curves)("matches R for $formula on $rows rows with $options", (e
   );
 });
 
+it.each(fixture.long)(
+  "matches R on 5,000 rows of $values values, with f = $f",
+  ({ values, f, sorted }) => {
+    const x = Float64Array.from({ length: 5000 }, (_, i) => (i * 7919) % values);
+    const y = x.map(
+      (at, i) => 50 * (at / values) ** 2 + ((i * 104729) % 101) / 10 + 100 * (i % 211 === 0),
+    );
+    const { fit } = lowess({ x, y }, { f }).predict(x.toSorted().filter((_, i) => i % 97 === 0));
+    expectClose(fit, sorted, 1e-9);
+  },
+);
+
 it("gives one curve from columns, rows and a formula", () => {
   const { curve } = lowess("y ~ x", data);
   expect(lowess({ x: Float64Array.from(data.x), y: data.y }).curve).toEqual(curve);
