@@ -99,7 +99,7 @@ function labels({ x, y }: Points, area: Area, { labelled, nameOf }: Highlights):
   const taken = rows.map((row) => ({ left: area.x(x[row]) - 4, width: 8, y: area.y(y[row]) }));
   return rows.map((row) => {
     const text = fitted(nameOf(row), Math.min(LONGEST_LABEL, area.width / 2.2));
-    const width = 0.9 * widthOf(text);
+    const width = widthOf(text);
     const [atX, atY] = [area.x(x[row]), area.y(y[row])];
     // The crowd is most likely towards the middle.
     const outward = atX < area.left + area.width / 2 ? -7 : 7;

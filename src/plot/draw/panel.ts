@@ -1,7 +1,7 @@
 // One pair of axes and its marks, drawn by Observable Plot.
 
 import * as Plot from "@observablehq/plot";
-import { type Axis, domainOf, ticksOf } from "./axis";
+import { type Axis, domainOf, type Range, ticksOf } from "./axis";
 import { element } from "./dom";
 import { FONT_SIZE, fitted, widthOf } from "./style";
 
@@ -11,6 +11,8 @@ export interface Area {
   readonly top: number;
   readonly width: number;
   readonly height: number;
+  /** The values at the left and right edges, and at the top and bottom. */
+  readonly edges: readonly [Range, Range];
   x(value: number): number;
   y(value: number): number;
   /** This panel's share of the marks that one figure may have. */
@@ -86,7 +88,9 @@ export function drawPanel(
   const slanted = Math.ceil(widest(xTicks) * Math.sin((SLANT * Math.PI) / 180));
   const bottom = 2 * LINE + 12 + (isSlanted ? slanted : x.isTime ? FONT_SIZE : 0);
   const height = size.height - top - bottom;
-  const [[x0, x1], [y0, y1]] = [domainOf(x), domainOf(y)];
+  const [x0, x1] = domainOf(x);
+  // Categories read from the top down.
+  const [y0, y1] = y.levels ? domainOf(y) : domainOf(y).toReversed();
   const area: Area = {
     left,
     top,
@@ -94,8 +98,11 @@ export function drawPanel(
     height,
     share: size.share,
     x: (value) => left + ((value - x0) / (x1 - x0)) * width,
-    // Categories read from the top down.
-    y: (value) => top + ((y.levels ? value - y0 : y1 - value) / (y1 - y0)) * height,
+    y: (value) => top + ((value - y0) / (y1 - y0)) * height,
+    edges: [
+      [x0, x1],
+      [y0, y1],
+    ],
   };
   const plot = Plot.plot({
     document,

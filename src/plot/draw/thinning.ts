@@ -32,10 +32,11 @@ function countCells({ x, y, groups }: Points, area: Area, size: number) {
   const [across, down] = [Math.floor(area.width / size) + 1, Math.floor(area.height / size) + 1];
   const counts = new Int32Array(across * down * (groups?.count ?? 1));
   const cells = new Int32Array(x.length).fill(-1);
-  const { left, top, x: toX, y: toY } = area;
+  const [[x0, x1], [y0, y1]] = area.edges;
+  const [perX, perY] = [area.width / size / (x1 - x0), area.height / size / (y1 - y0)];
   for (let i = 0; i < x.length; i++) {
-    const column = (toX(x[i]) - left) / size;
-    const row = (toY(y[i]) - top) / size;
+    const column = (x[i] - x0) * perX;
+    const row = (y[i] - y0) * perY;
     if (Number.isNaN(column + row)) continue;
     cells[i] = ((groups ? groups.ids[i] : 0) * down + (row | 0)) * across + (column | 0);
     counts[cells[i]]++;
@@ -56,7 +57,12 @@ function sparseLimit(counts: Int32Array, share: number): number {
   return limit;
 }
 
-export function thin(points: Points, area: Area, size = SMALLEST_CELL): Thinned {
+/** A large figure starts from larger cells, which bounds the memory for their counts. */
+function firstSize({ width, height }: Area): number {
+  return Math.max(SMALLEST_CELL, Math.floor(Math.sqrt(width * height) / 200));
+}
+
+export function thin(points: Points, area: Area, size = firstSize(area)): Thinned {
   const { across, down, counts, cells } = countCells(points, area, size);
   const limit = sparseLimit(counts, area.share);
   if (limit === 0 && across > 1) return thin(points, area, Math.ceil(1.3 * size));
