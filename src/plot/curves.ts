@@ -45,7 +45,7 @@ export interface Curve {
 const GRID = 160;
 
 function refusal(what: string, subject: Subject): FastolsError {
-  const why = subject.isWeighted ? "With weights, each row has a spread of its own." : "";
+  const why = subject.hasWeights ? "With weights, each row has a spread of its own." : "";
   return new FastolsError("NOT_APPLICABLE", `plotFit() has no ${what} for this fit. ${why}`.trim());
 }
 
@@ -54,9 +54,18 @@ export function sigmasOf(subject: Subject, { sigmas = [] }: FitPlotOptions): num
   if (!list.every((each) => Number.isFinite(each) && each > 0))
     throw badOption("sigmas", "a positive number, or a list of them", sigmas);
   const { fit } = subject;
-  if (list.length > 0 && (fit instanceof Lowess || subject.isWeighted || Number.isNaN(fit.sigma)))
+  if (list.length > 0 && (fit instanceof Lowess || subject.hasWeights || Number.isNaN(fit.sigma)))
     throw refusal("lines of ± s", subject);
   return list;
+}
+
+/** Whether another estimator has an interval and, for a new case, adds the same s² in every row. */
+function hasPlainInterval(fit: Fit, interval: Interval): boolean {
+  const own = ifApplicable(() => fit.predict(undefined, { interval }));
+  if (own === undefined || own.lower.every(Number.isNaN)) return false;
+  const differs = (error: number, row: number) =>
+    Math.abs(error / Math.hypot(own.meanError[row], fit.sigma) - 1) > 1e-6;
+  return interval === "confidence" || !own.forecastError.some(differs);
 }
 
 function intervalsOf(subject: Subject, section: Section | undefined, { bands }: FitPlotOptions) {
@@ -67,8 +76,8 @@ function intervalsOf(subject: Subject, section: Section | undefined, { bands }: 
   return wanted.filter((interval) => {
     const hasMeaning =
       section?.hasEffects === false &&
-      !(interval === "prediction" && subject.isWeighted) &&
-      (subject.plain || ifApplicable(() => (subject.fit as Fit).predict(undefined, { interval })));
+      !(interval === "prediction" && subject.hasWeights) &&
+      (subject.plain || hasPlainInterval(subject.fit as Fit, interval));
     if (!hasMeaning && bands !== undefined) throw refusal(`${interval} band`, subject);
     return hasMeaning;
   });

@@ -44,12 +44,18 @@ export class Section {
     this.#subject = subject;
     this.#state = Fit.stateOf(fit) as FitState;
     const { request, learned } = this.#state;
-    const design = designForNewRows(
-      request.model,
-      learned,
-      subject.design.frame.scope.table,
-      undefined,
+    const { scope } = subject.design.frame;
+    if (scope.wasReplaced())
+      throw new FastolsError(
+        "DATA_CHANGED",
+        "The table's columns have been replaced since the fit. Fit again.",
+      );
+    // As weights, these leave out the dropped rows, which may hold levels that were never fitted.
+    const isFitted = valuesOf(
+      subject.residuals.length,
+      step("IsFinite", arrayNode(subject.residuals)),
     );
+    const design = designForNewRows(request.model, learned, scope.table, isFitted);
     this.#design = design;
     this.#roots = [...design.predictors, design.offset ?? ZERO];
     const estimates = new Map(fit.terms.map((term, j) => [term, fit.coefficients[j]]));

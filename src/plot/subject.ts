@@ -110,12 +110,13 @@ export class Subject {
     return this.#fitted;
   }
 
-  get isWeighted(): boolean {
-    return this.comparable !== this.residuals;
+  /** The user's own, and not those that a robust estimator works out. */
+  get hasWeights(): boolean {
+    return Fit.stateOf(this.fit)?.request.weights !== undefined;
   }
 
   get residualLabel(): string {
-    return this.isWeighted ? "Weighted residual" : "Residual";
+    return this.comparable === this.residuals ? "Residual" : "Weighted residual";
   }
 
   get residualAxis(): Axis {

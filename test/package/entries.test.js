@@ -35,6 +35,14 @@ describe.each([
     expect(output).toBe("true");
   });
 
+  it("plots the core's fits from fastols/plot", () => {
+    const output = evaluate(`
+      const { ols } = ${load}("fastols");
+      const { plotFit } = ${load}("fastols/plot");
+      console.log(plotFit(ols({ x: [1, 2, 3, 4], y: [2, 3, 5, 6] })));`);
+    expect(output).toMatch(/^<svg .*y ~ x.*<\/svg>$/);
+  });
+
   it("runs a job on workers, and exits though the pool is open", () => {
     const output = evaluate(`
       const { createPool } = ${load}("fastols/node");

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { iv, lowess, ols, restoreFit } from "../../src/index.ts";
+import { iv, lowess, ols, quantileRegression, restoreFit } from "../../src/index.ts";
 import * as entry from "../../src/plot/index.ts";
 import { expectError } from "../support/expect.js";
 import { panelsOf, readerOf, sample, textsOf } from "./support.js";
@@ -19,6 +19,10 @@ it.each([
   ["no predictor", () => ols("y ~ 1", data)],
   ["no intercept", () => ols("y ~ 0 + x", data)],
   ["no term", () => ols("y ~ 0 + offset(x)", data)],
+  ["a level outside the subset", () => ols("y ~ x + g", data, { subset: "g != 'c'" })],
+  ["faults outside the subset", () => ols("y ~ log(x) + z", data, { subset: "x > 0" })],
+  ["weights as an array", () => ols("y ~ x * g", data, { weights: data.w })],
+  ["a quantile", () => quantileRegression("y ~ x + z", data, { tau: 0.75 })],
   ["a condition", () => ols("y ~ I(x > 0) * z", data)],
   ["leverage one", () => ols("y ~ x + one", data, { vcov: "HC3" })],
   ["an aliased term", () => ols("y ~ x + I(2 * x) + z", data)],
@@ -77,6 +81,13 @@ it("writes a file that stands alone, in the theme asked for", () => {
   );
   const dark = plots.plotFit(fit, { theme: "dark", width: 300 });
   expect([dark.getAttribute("color"), dark.getAttribute("width")]).toEqual(["#e6e8eb", "300"]);
+});
+
+it("never draws a fit over columns that were replaced since", () => {
+  const table = { ...data };
+  const fit = ols("y ~ x", table);
+  table.x = data.z;
+  expectError(() => plots.plotFit(fit), "DATA_CHANGED");
 });
 
 it("says what it leaves out", () => {

@@ -166,6 +166,7 @@ export function scatter(points: Points, area: Area, highlights: Highlights): Sca
         r: !isFew ? 1.7 : first.length > 200 ? 2.3 : 3,
         fill: groups ? colourOf(group) : BLUE,
         fillOpacity: first.length > 200 ? 0.6 : 0.85,
+        pointerEvents: "all",
         symbol: (isFew && SYMBOLS[group]) || "circle",
         title: first.length <= MOST_TOOLTIPS ? (row) => fitted(nameOf(row), 600) : undefined,
         render(index, scales, values, dimensions, context, next) {

@@ -116,7 +116,8 @@ export function drawPanel(
     y: { ...scaleOf(y, yTicks, height + 2 * top), reverse: y.levels !== undefined, grid: true },
     marks: [Plot.frame({ strokeOpacity: 0.25 }), ...marks(area)],
   });
-  const group = element(document, "g");
+  // Only dots take the pointer, so that a band over one does not hide its tooltip or its click.
+  const group = element(document, "g", { "pointer-events": "none" });
   if (title !== undefined) {
     const place = { x: left, y: LINE + 2, "text-anchor": "start", "font-weight": 600 };
     group.append(element(document, "text", place, fitted(title, 0.92 * (width + RIGHT))));
