@@ -5,6 +5,9 @@ const SLOT: usize = 16;
 
 const FIRST_BITS = 6;
 
+/** Years get shortcuts however few of them there are. */
+const LEAST_SHORTCUT_BITS = 11;
+
 /**
  * Numbers distinct keys in order of first appearance, in an open-addressed hash table. It grows by
  * allocating, so it must not be used between a `mark` and its `release`.
@@ -17,7 +20,7 @@ export class KeyIndex {
   slots: usize;
   /** The keys, by number. */
   keys: usize;
-  /** For each whole key below 2^bits, as most are: its number plus one, or zero until it is met. */
+  /** For each whole key below 2^bits or 2^11, as most are: its number plus one, or zero until it is met. */
   shortcuts: usize;
 }
 
@@ -41,7 +44,7 @@ function resize(index: KeyIndex, bits: i32): void {
   index.keys = keys;
   index.bits = bits;
   index.slots = allocateZeros(SLOT << bits);
-  index.shortcuts = allocateZeros((<usize>4) << bits);
+  index.shortcuts = allocateZeros((<usize>4) << max(bits, LEAST_SHORTCUT_BITS));
   for (let id = 0; id < index.count; id++) {
     const slot = findSlot(index, get<u64>(keys, id));
     store<u64>(slot, get<u64>(keys, id));
@@ -75,7 +78,8 @@ export function indexKeys(index: KeyIndex, keys: usize, n: i32, ids: usize): voi
     // -0 is 0.
     const key = bits << 1 == 0 ? 0 : bits;
     const value = reinterpret<f64>(key);
-    const whole = (<i32>reinterpret<u64>(value + WHOLE)) & ((1 << index.bits) - 1);
+    const whole =
+      (<i32>reinterpret<u64>(value + WHOLE)) & ((1 << max(index.bits, LEAST_SHORTCUT_BITS)) - 1);
     const isSmall = <f64>whole == value;
     let id = isSmall ? get<i32>(index.shortcuts, whole) - 1 : -1;
     if (id < 0) {

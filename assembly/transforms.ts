@@ -185,7 +185,9 @@ function applyPairs(op: Op, out: usize, a: usize, b: usize, n: i32): f64 {
     const result = onPair(op, x, y);
     v128.store(out + at, result);
     // A sum, difference or product of a value that is not finite is itself not finite.
-    poison = add(poison, op <= Op.Multiply ? result : add(result, add(x, y)));
+    const telling = op <= Op.Multiply ? result : add(result, add(x, y));
+    // Zero or NaN. Gathering these by their bits spares each turn a wait for the last.
+    poison = v128.or(poison, sub(telling, telling));
     at += 16;
   } while (at < (<usize>n) << 3);
   return total(poison);

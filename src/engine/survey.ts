@@ -3,6 +3,9 @@ import type { Node, Selection } from "./graph";
 import { copyOut, heap, withWorkspace } from "./core";
 import { type Schedule, schedule } from "./schedule";
 
+/** How many rows are searched for new values between checks of whether there are enough. */
+const STRIP_ROWS = 256;
+
 /** The work that gives some nodes' values on every row, missing, faulty or not. */
 export function everyRow(rowCount: number, ...nodes: Node[]): Schedule {
   const selection: Selection = {
@@ -20,23 +23,24 @@ function collect(plan: Schedule, limits: readonly number[]): Float64Array[] {
   return withWorkspace((wasm) => {
     const { rowCount } = plan.selection;
     const blocks = new Blocks(plan);
-    const ids = wasm.allocate(blocks.capacity * 4);
+    const ids = wasm.allocate(STRIP_ROWS * 4);
     const indexes = limits.map(() => wasm.createKeyIndex());
-    const found = limits.map((): Float64Array => new Float64Array(0));
-    const counts = limits.map(() => 0);
-    const isFull = (values: Float64Array, j: number) => values.length === limits[j];
-    for (let start = 0; start < rowCount && !found.every(isFull); start += blocks.capacity) {
+    const valuesOf = (j: number) =>
+      copyOut(wasm.keysOf(indexes[j]), wasm.keyCount(indexes[j])).filter(Number.isFinite);
+    // Missing and faulty values are keys too, so a count that reaches the limit may yet fall short.
+    const needed = limits.slice();
+    const isFull = (index: number, j: number) => wasm.keyCount(index) >= needed[j];
+    for (let start = 0; start < rowCount && !indexes.every(isFull); start += blocks.capacity) {
       blocks.read(start, Math.min(blocks.capacity, rowCount - start));
       indexes.forEach((index, j) => {
-        if (isFull(found[j], j)) return;
-        wasm.indexKeys(index, blocks.column(j), blocks.rows, ids);
-        if (counts[j] === wasm.keyCount(index)) return;
-        counts[j] = wasm.keyCount(index);
-        const keys = copyOut(wasm.keysOf(index), counts[j]);
-        found[j] = keys.filter(Number.isFinite).subarray(0, limits[j]);
+        for (let i = 0; i < blocks.rows && !isFull(index, j); i += STRIP_ROWS) {
+          const rows = Math.min(STRIP_ROWS, blocks.rows - i);
+          wasm.indexKeys(index, blocks.column(j) + 8 * i, rows, ids);
+          if (isFull(index, j)) needed[j] = limits[j] + wasm.keyCount(index) - valuesOf(j).length;
+        }
       });
     }
-    return found.map((values) => values.sort());
+    return limits.map((limit, j) => valuesOf(j).subarray(0, limit).sort());
   });
 }
 

@@ -19,6 +19,7 @@ function minus(node: Node, value: number): Node {
 }
 
 function times(node: Node, value: number): Node {
+  if (node.kind === "constant") return constant(node.value * value);
   return step("Multiply", node, constant(value));
 }
 
