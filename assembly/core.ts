@@ -11,6 +11,7 @@ export {
   createTally,
   flagRows,
   isComplete,
+  isPositive,
   selectRows,
   Tally,
 } from "./screening";

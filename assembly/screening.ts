@@ -41,16 +41,25 @@ export function isComplete(column: usize, n: i32): bool {
 
 /**
  * flags += 0 on the rows where the column is finite, Infinity where it is faulty, and NaN where
- * it is missing. So a row's flag is NaN if anything in it is missing.
+ * it is missing. So a row's flag is NaN if anything in it is missing. Returns false only if no flag
+ * was changed. The flags need room up to a multiple of 8 rows.
  */
-export function flagRows(flags: usize, column: usize, n: i32): void {
+export function flagRows(flags: usize, column: usize, n: i32): bool {
   const infinity = both(Infinity);
+  let isFlagged = false;
   let at: usize = 0;
   do {
-    const size = f64x2.abs(v128.load(column + at));
-    v128.store(flags + at, add(v128.load(flags + at), v128.andnot(size, f64x2.lt(size, infinity))));
-    at += 16;
-  } while (at < (<usize>n) << 3);
+    const x = column + at;
+    const sum = add(add(v128.load(x), v128.load(x, 16)), add(v128.load(x, 32), v128.load(x, 48)));
+    if (!v128.any_true(sub(sum, sum))) continue;
+    isFlagged = true;
+    for (let pair = at; pair < at + 64; pair += 16) {
+      const size = f64x2.abs(v128.load(column + pair));
+      const flag = v128.andnot(size, f64x2.lt(size, infinity));
+      v128.store(flags + pair, add(v128.load(flags + pair), flag));
+    }
+  } while ((at += 64) < (<usize>n) << 3);
+  return isFlagged;
 }
 
 /**
@@ -67,39 +76,53 @@ export function selectRows(
   n: i32,
 ): i32 {
   const zeros = both(0),
-    ones = both(1);
-  let left = f64x2(n, n - 1),
-    inside = zeros,
-    complete = zeros;
+    infinity = both(Infinity);
   let rows = 0,
+    outside = 0,
+    weightless = 0,
     i = 0;
+  // Two rows at a time, with a bit for each in every mask.
   do {
     const at = (<usize>i) << 3;
-    const chosen = subset ? v128.load(subset + at) : ones;
-    const weight = weights ? v128.load(weights + at) : ones;
-    const flag = add(v128.load(flags + at), f64x2.abs(chosen));
-    v128.store(flags + at, zeros);
-    const isInside = v128.and(f64x2.ne(chosen, zeros), f64x2.gt(left, zeros));
-    const isWhole = v128.and(isInside, f64x2.eq(flag, flag));
-    const isKept = v128.and(isWhole, f64x2.ne(weight, zeros));
-    const faults = i64x2.bitmask(
-      v128.and(isKept, v128.or(f64x2.gt(flag, ones), f64x2.lt(weight, zeros))),
-    );
+    let flag = v128.load(flags + at);
+    let mask = i + 1 < n ? 3 : 1;
+    if (subset) {
+      const chosen = v128.load(subset + at);
+      const isOutside = mask & i64x2.bitmask(f64x2.eq(chosen, zeros));
+      outside += popcnt(isOutside);
+      mask ^= isOutside;
+      flag = add(flag, f64x2.abs(chosen));
+    }
+    mask &= i64x2.bitmask(f64x2.eq(flag, flag));
+    let isFaulty = f64x2.eq(flag, infinity);
+    if (weights) {
+      const weight = v128.load(weights + at);
+      const isZero = mask & i64x2.bitmask(f64x2.eq(weight, zeros));
+      weightless += popcnt(isZero);
+      mask ^= isZero;
+      isFaulty = v128.or(isFaulty, f64x2.lt(weight, zeros));
+    }
+    const faults = mask & i64x2.bitmask(isFaulty);
     if (faults) return ~(i + ctz(faults));
-    const mask = i64x2.bitmask(isKept);
-    set<i32>(kept, rows, i);
-    rows += mask & 1;
-    set<i32>(kept, rows, i + 1);
-    rows += mask >> 1;
-    inside = add(inside, v128.and(isInside, ones));
-    complete = add(complete, v128.and(isWhole, ones));
-    left = sub(left, add(ones, ones));
+    store<u64>(kept + ((<usize>rows) << 2), (<u64>(i + (~mask & 1))) | ((<u64>(i + 1)) << 32));
+    rows += popcnt(mask);
   } while ((i += 2) < n);
+  memory.fill(flags, 0, (<usize>n + 8) << 3);
   if (!tally) return rows;
-  count(tally, Tally.Missing, total(inside) - total(complete));
-  count(tally, Tally.OutsideSubset, <f64>n - total(inside));
-  count(tally, Tally.ZeroWeight, total(complete) - <f64>rows);
+  count(tally, Tally.Missing, n - rows - outside - weightless);
+  count(tally, Tally.OutsideSubset, outside);
+  count(tally, Tally.ZeroWeight, weightless);
   return rows;
+}
+
+/** Whether no value of the column is zero or negative. */
+export function isPositive(column: usize, n: i32): bool {
+  const zeros = both(0);
+  let found = zeros;
+  let i = 0;
+  do found = v128.or(found, f64x2.le(pairOr(column, i, n, 1), zeros));
+  while ((i += 2) < n);
+  return !v128.any_true(found);
 }
 
 /** Rows a and b of a column, given as byte offsets. */

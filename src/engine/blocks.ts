@@ -1,15 +1,12 @@
-import { idleSlots } from "./factors";
-import type { Source } from "./graph";
+import { idleSlots, isWithin } from "./factors";
 import { copyIn, heap, heapWords, kernels, reserve } from "./core";
+import { type Field, load, loadFields } from "./load";
 import type { Schedule } from "./schedule";
 
 /** Long blocks are cheaper to copy in, and short ones stay in the processor's cache. */
 const MIN_BLOCK_ROWS = 512;
 export const MAX_BLOCK_ROWS = 4096;
 const BLOCK_VALUES = 2 ** 17;
-
-/** Row objects are read this many at a time, so that they stay in the cache from field to field. */
-const STRIP_ROWS = 128;
 
 /** What one pass over the rows found. */
 export interface Tally {
@@ -32,25 +29,6 @@ export function blockRowsFor({ tasks, selection }: Schedule): number {
   return Math.max(Math.min(longest, selection.rowCount), 1);
 }
 
-/** Copies rows of a source to the workspace, from double `offset`, with NaN outside the table. */
-export function load(
-  source: Source,
-  start: number,
-  count: number,
-  rowCount: number,
-  offset: number,
-): void {
-  const from = Math.max(start, 0);
-  const to = Math.min(start + count, rowCount);
-  let target: Float64Array;
-  // A getter of the user's may start a job that grows the workspace and detaches the view.
-  do {
-    target = heap();
-    if (to - from < count) target.fill(NaN, offset, offset + count);
-    if (to > from) source.read(from, to - from, target, offset + from - start);
-  } while (target.length === 0);
-}
-
 /** A schedule's rows, brought into the workspace a block at a time. It lives within one job. */
 export class Blocks {
   /** The address of the kernels' `Block`. */
@@ -69,7 +47,7 @@ export class Blocks {
   /** The slots that a block has work for: before its rows are selected, and after. */
   private readonly early: number[] = [];
   private readonly late: number[] = [];
-  private readonly fields: { node: { source: Source; lag: number }; at: number }[] = [];
+  private readonly fields: Field[] = [];
   private readonly flags: number;
   private readonly kept: number;
   private isCompacted = false;
@@ -90,13 +68,12 @@ export class Blocks {
     this.kept = reserve((tasks.length + 1) * stride + columns.length * 4);
     this.flags = wasm.allocateZeros(stride);
     let next = this.kept + stride;
-    const coded = plan.factors.filter(({ first, values }) => first + values.length <= codable);
-    const idle = coded.length > 0 ? idleSlots(plan, coded) : undefined;
+    const idle = codable > 0 && plan.factors.length > 0 ? idleSlots(plan, codable) : undefined;
     for (const { node, inputs } of tasks) {
       const slot = this.addresses.length;
       const isClean = node.kind !== "constant" || Number.isFinite(node.value);
       if (node.kind === "source" && node.source.isByRow && slot < plan.screened)
-        this.fields.push({ node, at: next >> 3 });
+        this.fields.push({ source: node.source, lag: node.lag, offset: next >> 3 });
       else if (!(isClean && node.kind === "constant") && !idle?.has(slot))
         (slot < plan.screened ? this.early : this.late).push(slot);
       if (node.kind === "kernel" && inputs)
@@ -111,7 +88,7 @@ export class Blocks {
     this.block = wasm.createBlock(columns.length, next, this.addressOf(plan.weights));
     for (const factor of plan.factors) {
       const { first, codes, values } = factor;
-      const list = coded.includes(factor) ? copyIn(values) : 0;
+      const list = isWithin(factor, codable) ? copyIn(values) : 0;
       wasm.addIndicators(this.block, first, values.length, this.addresses[codes], list, blockRows);
     }
   }
@@ -156,21 +133,21 @@ export class Blocks {
     to = this.plan.selection.rowCount,
   ): Tally {
     const wasm = kernels();
-    const { factors, subset, weights } = this.plan;
+    const { factors, weights } = this.plan;
     const tally = wasm.createTally();
     // A missing code would leave no trace in the sums.
-    const keepsAll = subset < 0 && weights < 0 && factors.length === 0;
+    const mayTry = factors.length === 0 ? tryVisit : undefined;
     let rows = 0;
     this.rows = 0;
     for (this.start = from; this.start < to; this.start += this.spacing) {
       const count = Math.min(this.capacity, to - this.start);
-      const isPromising = this.fetch(count) && keepsAll && this.rows === this.capacity;
-      if (!(isPromising && tryVisit && this.prepare(count) && tryVisit())) {
+      const isPromising = this.fetch(count) && this.rows === this.capacity;
+      if (!(isPromising && mayTry && this.wantsAll(count) && this.prepare(count) && mayTry())) {
         this.screen(count, tally);
         if (this.rows === 0) continue;
-        if (weights >= 0) wasm.countLogWeights(tally, this.addresses[weights], this.rows);
         visit();
       }
+      if (weights >= 0) wasm.countLogWeights(tally, this.addresses[weights], this.rows);
       rows += this.rows;
     }
     const values = heap();
@@ -195,12 +172,7 @@ export class Blocks {
 
   /** Runs the tasks that come before the selection, and says what `evaluate` does. */
   private fetch(count: number): boolean {
-    const { rowCount } = this.plan.selection;
-    for (let i = 0; i < count && this.fields.length > 0; i += STRIP_ROWS) {
-      const rows = Math.min(STRIP_ROWS, count - i);
-      for (const { node, at } of this.fields)
-        load(node.source, this.start + i - node.lag, rows, rowCount, at + i);
-    }
+    loadFields(this.fields, this.start, count, this.plan.selection.rowCount);
     return this.evaluate(this.early, count);
   }
 
@@ -239,19 +211,25 @@ export class Blocks {
     throw this.overflowIn(this.isClean.indexOf(false, this.plan.screened));
   }
 
+  /** Whether only a missing value could drop any of the rows that have been loaded. */
+  private wantsAll(count: number): boolean {
+    const { subset, weights } = this.plan;
+    return (
+      subset < 0 && (weights < 0 || kernels().isPositive(this.addresses[weights], count) !== 0)
+    );
+  }
+
   /** Drops the rows that are not selected and returns how many are left. */
   private select(count: number, tally: number): number {
     const wasm = kernels();
     const { tasks, required, subset, weights } = this.plan;
     let isComplete = true;
     for (const slot of required) {
-      const isSource = tasks[slot].node.kind === "source";
-      if (isSource ? wasm.isComplete(this.addresses[slot], count) : this.isClean[slot]) continue;
-      wasm.flagRows(this.flags, this.addresses[slot], count);
-      isComplete = false;
+      if (tasks[slot].node.kind !== "source" && this.isClean[slot]) continue;
+      if (wasm.flagRows(this.flags, this.addresses[slot], count)) isComplete = false;
     }
     this.isCompacted = false;
-    if (isComplete && subset < 0 && weights < 0) return count;
+    if (isComplete && this.wantsAll(count)) return count;
     const rows = wasm.selectRows(
       tally,
       this.kept,

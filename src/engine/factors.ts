@@ -19,23 +19,28 @@ export function findIndicators(
   isRequired: readonly boolean[],
 ): Indicators[] {
   const found: Indicators[] = [];
-  columns.forEach((slot, j) => {
-    const { node, a: codes } = tasks[slot];
-    if (node.kind !== "step" || node.level === undefined || !isRequired[codes]) return;
+  for (let j = 0; j < columns.length; j++) {
+    const { node, a: codes } = tasks[columns[j]];
+    if (node.kind !== "step" || node.level === undefined || !isRequired[codes]) continue;
     const last = found.at(-1);
     const follows = last?.codes === codes && last.first + last.values.length === j;
     if (follows && !last.values.includes(node.level)) last.values.push(node.level);
     else found.push({ first: j, codes, values: [node.level] });
-  });
+  }
   // Where only one can stay coded, the kernels keep the last.
-  return found.sort((a, b) => a.values.length - b.values.length);
+  return found.length < 2 ? found : found.sort((a, b) => a.values.length - b.values.length);
 }
 
-/** The slots that only the `coded` factors' columns would read. */
+export function isWithin({ first, values }: Indicators, width: number): boolean {
+  return first + values.length <= width;
+}
+
+/** The slots that nothing reads but the columns of the factors within the first `width`. */
 export function idleSlots(
-  { tasks, columns, screened }: Schedule,
-  coded: readonly Indicators[],
+  { tasks, columns, screened, factors }: Schedule,
+  width: number,
 ): Set<number> {
+  const coded = factors.filter((factor) => isWithin(factor, width));
   const others = columns.slice();
   const idle = new Set(
     coded.flatMap(({ first, values }) => {

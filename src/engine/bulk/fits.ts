@@ -1,6 +1,7 @@
 // The loops over groups, windows and varying columns. Each hands the kernels a run of fits at a time.
 
-import { Blocks, blockRowsFor, load } from "../blocks";
+import { Blocks, blockRowsFor } from "../blocks";
+import { load } from "../load";
 import type { Source } from "../graph";
 import { copyIn, heap, withWorkspace } from "../runtime";
 import type { Schedule } from "../schedule";
