@@ -111,14 +111,7 @@ export class FeasibleFit extends Fit {
 }
 
 /** These read the weighted regression as it stands, and refit nothing. */
-const WEIGHTED = [
-  "anova",
-  "partialCorrelation",
-  "resetTest",
-  "breuschPagan",
-  "whiteTest",
-  "spreadByGroup",
-];
+const WEIGHTED = ["anova", "resetTest", "breuschPagan", "whiteTest", "spreadByGroup"];
 
 export const FEASIBLE: EstimatorKind = {
   kind: "feasible-wls",

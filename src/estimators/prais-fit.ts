@@ -109,7 +109,14 @@ function errorSpread(state: FitState): Node {
 const predictLine: Predictor = (state, design, settings) =>
   withCaseError(state, predictPlainly(state, design, settings), errorSpread(state), settings);
 
-const OPTIONS = ["interval", "level", "original"];
+function checkOptions(options: PredictOptions): void {
+  checkKeys(options, ["interval", "level", "original", "weights"]);
+  if (options.weights === undefined) return;
+  throw new FastolsError(
+    "NOT_APPLICABLE",
+    "AR(1) errors have one variance, so cases have no weights.",
+  );
+}
 
 /** A fit with AR(1) errors. Its `sigma` is the SD of the part of each error that is new. */
 export class PraisWinstenFit extends Fit {
@@ -133,7 +140,7 @@ export class PraisWinstenFit extends Fit {
 
   /** The regression line alone, with the intervals of a case whose neighbours are unknown. */
   override predict(rows?: Table | ColumnData, options: ForecastOptions = {}): Prediction {
-    checkKeys(options, OPTIONS);
+    checkOptions(options);
     return predict(anyStateOf(this, "predict"), rows, options, predictLine);
   }
 
@@ -145,7 +152,7 @@ export class PraisWinstenFit extends Fit {
    * fit.forecast([{ year: 2005, price: 130 }, { year: 2006, price: 135 }]).upper;
    */
   forecast(rows: Table | ColumnData, options: ForecastOptions = {}): Prediction {
-    checkKeys(options, OPTIONS);
+    checkOptions(options);
     if (rows === undefined)
       throw new FastolsError("BAD_DATA", "forecast() needs the rows of the periods ahead.");
     if (options.original === "mean") {

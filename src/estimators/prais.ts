@@ -180,11 +180,12 @@ export function praisWinsten(
       checkIsPlain(timeline, "Newey-West", "Sort the table, or for a panel use clusters.");
     return estimateCovariance(solved, choice, keys);
   };
+  const solution = restated(plain, solved);
   const estimator: Estimator = {
     ...PRAIS,
     title: keepsFirst ? "Prais-Winsten" : "Cochrane-Orcutt",
     fitness: { sigma: solved.solution.figures.sigma },
-    warnings: [...warningsOf(plain.solution), ...lagWarnings(design), ...progressWarnings(details)],
+    warnings: [...warningsOf(solution), ...lagWarnings(design), ...progressWarnings(details)],
     seenBy(state, caller) {
       if (SERIAL.includes(caller))
         checkIsPlain(timeline, `On this fit, ${caller}()`, "See fit.durbinWatson.");
@@ -196,6 +197,6 @@ export function praisWinsten(
     remarks: () => remarksOf(details, timeline, iterate, keepsFirst),
   };
   const covariance = covarianceFor(vcov, design.keys.slice(0, clusters.length));
-  const state = newState(request, design, restated(plain, solved), covariance);
+  const state = newState(request, design, solution, covariance);
   return PRAIS.wrap({ ...state, estimator }) as PraisWinstenFit;
 }

@@ -131,7 +131,7 @@ export function search(plain: Solved, { psi, tuning, limit }: Search): Found {
       const floor = roundingOf(solution);
       const { scale, steps, isSettled } = descend(held, plain.solution, limit - iterations, floor);
       iterations += steps + 1;
-      if (!isSettled) {
+      if (!isSettled && (iterations < limit || scale <= floor)) {
         // If most rows lie on one plane the scale shrinks for ever, and that plane is the limit.
         const weights = inside(held, 2 * Math.max(scale, floor));
         const through = solveWith(weights);

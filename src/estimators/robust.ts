@@ -32,6 +32,9 @@ const PSI = {
   bisquare: { name: "Bisquare", tuning: 4.685 },
 } as const;
 
+/** Far beyond any use, and small enough that its square costs no range. */
+const MOST_TUNING = 1e6;
+
 function withSpread(plain: Solution, found: Found, spread: number): Solution {
   const factorisation = withCoefficients(plain.factorisation, found.solution.factorisation, spread);
   return solutionOf(plain.names, plain.intercept, factorisation, plain.tally);
@@ -92,8 +95,8 @@ export function robustRegression(
   checkKeys(options, ["weights", "subset", "psi", "tuning", "maxIterations"]);
   const psi = choiceOf("psi", options.psi, ["huber", "bisquare"]);
   const { tuning = PSI[psi].tuning } = options;
-  if (!(Number.isFinite(tuning) && tuning > 0))
-    throw badOption("tuning", "a positive number", tuning);
+  if (!(Number.isFinite(tuning) && tuning > 0 && tuning <= MOST_TUNING))
+    throw badOption("tuning", `a positive number up to ${MOST_TUNING}`, tuning);
   const limit = limitOf(options.maxIterations);
   const { request, design } = bindRequest(formula, columnsOf(data), options, {});
   const plain = solve(design, "auto");

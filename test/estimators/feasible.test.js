@@ -50,8 +50,11 @@ describe.each(MODELS)("feasibleWls with %j", (model) => {
     const fit = fitted({ vcov });
     const known = ols("fan ~ x + z", data, { weights: fit.weights(), vcov });
     const names = ["durbinWatson", "breuschGodfrey", "resetTest", "breuschPagan", "whiteTest"];
-    for (const name of [...names, "vif", "marginalEffects", "outliers"])
+    for (const name of [...names, "vif", "marginalEffects", "outliers", "ljungBox", "jarqueBera"])
       expect(functions[name](fit), name).toEqual(functions[name](known));
+    expect(fastols.spreadByGroup(fit, { group: "g" })).toEqual(
+      fastols.spreadByGroup(known, { group: "g" }),
+    );
     const interval = { interval: "prediction" };
     expect(fit.predict(undefined, interval)).toEqual(known.predict(undefined, interval));
     expectClose(fit.predict(data, interval).upper, known.predict(undefined, interval).upper);

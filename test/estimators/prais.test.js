@@ -99,6 +99,8 @@ describe("praisWinsten", () => {
     expectError(() => fit.forecast([{ x: 1, g: "a", t: 25.5 }]), "BAD_DATA", "whole number");
     expectError(() => fit.forecast([{ x: 1, g: "d", t: 25 }]), "BAD_LEVELS", '"d"');
     expectError(() => fit.forecast(), "BAD_DATA");
+    expectError(() => fit.predict(ahead, { weights: "x" }), "NOT_APPLICABLE", "weights");
+    expect(fit.predict(ahead, { weights: undefined })).toEqual(fit.predict(ahead));
     expectClose(fit.forecast({ x: [1, 1], g: ["a", null], t: [null, 25] }).fit, [NaN, NaN]);
     expect(fit.forecast([]).fit).toHaveLength(0);
   });
@@ -114,6 +116,13 @@ describe("praisWinsten", () => {
   test("refuses explosive errors and a perfect fit", () => {
     expectError(() => praisWinsten("I(1.3^row) ~ 1", data), "NOT_APPLICABLE", "rho is 1.2", "diff");
     expectError(() => praisWinsten("sum ~ x + z", data), "NOT_APPLICABLE", "exactly");
+  });
+
+  test("says when dropping the first row leaves an exact fit", () => {
+    const table = { x: [1, 2, 3], y: [1, 3, 2] };
+    const fit = praisWinsten("y ~ x", table, { method: "cochrane-orcutt" });
+    expect([fit.nObs, fit.sigma]).toEqual([2, NaN]);
+    expect(fit.warnings[0]).toContain("as many coefficients as rows");
   });
 
   test("refuses what would run one series into the next", () => {

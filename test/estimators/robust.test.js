@@ -128,6 +128,13 @@ describe("robustRegression", () => {
     expectClose(fit.coefficients, plainSteps("wild ~ x + z", data, "huber", 2).coefficients);
   });
 
+  test("does not take a plane for the end when it is stopped early", () => {
+    const table = changed("y", (_, i) => (i < 42 ? 0 : 10 + (i % 2) * 90) * (i < 51 ? 1 : -1.2));
+    const fit = robustRegression("y ~ 1", table, { maxIterations: 1 });
+    expect(fit.converged).toBe(false);
+    expectClose(fit.coefficients, plainSteps("y ~ 1", table, "huber", 1).coefficients);
+  });
+
   test("names a term whose rows are all rejected", () => {
     const table = changed("wild", (y, i) => (i < 2 ? 500 - 900 * i : y));
     const call = () => robustRegression("wild ~ x + I(row < 3)", table, { psi: "bisquare" });
@@ -161,8 +168,14 @@ describe("robustRegression", () => {
     expectError(() => restored.weights(), "NO_DATA");
   });
 
-  test.each([{ psi: "hampel" }, { tuning: 0 }, { tuning: "2" }, { maxIterations: 0 }, { vcov: 1 }])(
-    "refuses %j",
-    (options) => expectError(() => robustRegression("wild ~ x", data, options), "BAD_OPTION"),
+  test.each([
+    { psi: "hampel" },
+    { tuning: 0 },
+    { tuning: 1e200 },
+    { tuning: "2" },
+    { maxIterations: 0 },
+    { vcov: 1 },
+  ])("refuses %j", (options) =>
+    expectError(() => robustRegression("wild ~ x", data, options), "BAD_OPTION"),
   );
 });
