@@ -15,7 +15,7 @@ import { cutFiles, type FileCuts, type FilePiece } from "./file-cuts";
 import { type FileSums, type FileTask, sumFilePiece } from "./file-piece";
 import { Lanes } from "./lanes";
 
-function plainOptions({ fileName: _, ...settings }: Settings): ReadOptions {
+function plainOptions({ fileName: _, habits: __, ...settings }: Settings): ReadOptions {
   return Object.fromEntries(
     Object.entries(settings).filter(([, value]) => typeof value !== "function"),
   );
@@ -91,6 +91,7 @@ async function sumPieces(
   }
   for (const own of labels.values()) reviewLabels(own, selection.asText, settings);
   for (const warning of warnings) settings.onWarning?.(warning);
+  if (settings.habits) addHabits(settings.habits, habits);
   for (const [name, reading] of readings) input.readings.set(name, reading);
   return sums;
 }
