@@ -117,6 +117,14 @@ describe("a file fits as its table does", () => {
     );
   });
 
+  test.each(["classical", "HC3"])("nearly perfect groups, with %s errors", async (vcov) => {
+    const fits = await fitFile("line ~ x", path, { by: "late", vcov });
+    expect(fits.status).toEqual(["ok", "ok", "ok"]);
+    const expected = olsBy("line ~ x", table, { by: "late", vcov });
+    for (const [at, error] of expected.standardErrors.entries())
+      expect(Math.abs(fits.standardErrors[at] / error - 1)).toBeLessThan(1e-10);
+  });
+
   test("by group", async () => {
     const fits = await fitFile("y ~ scale(x)", path, { by: "step" });
     const expected = olsBy("y ~ scale(x)", table, { by: "step" });
