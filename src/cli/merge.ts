@@ -4,17 +4,18 @@ import { type Command, Option } from "commander";
 import { FastolsError } from "../errors";
 import { Fit } from "../fit/fit";
 import { addHabits, checkHabits, type Habits } from "../node/habits";
-import { fileProblem } from "../node/messages";
+import { fileProblem, quote } from "../node/messages";
 import { nameOf } from "../node/options";
 import type { AnyAccumulator } from "../node/passes/accumulate";
 import { refuseRepeats } from "../node/repeats";
+import { withPlainSpaces } from "../node/values/cells";
 import { restoreAccumulator } from "../stream/restore";
 import { stateLine } from "./accumulate";
 import { writeGroups } from "./by";
 import { type FitOutputFlags, writeFit } from "./fit";
 import { sourcesOf, spellAsFlag } from "./input";
 import { formatOption, levelOption } from "./model";
-import { checkTarget } from "./output";
+import { checkTarget, warn } from "./output";
 import { deliver, outputOption } from "./results";
 
 interface Flags extends FitOutputFlags {
@@ -80,6 +81,20 @@ function checkReadAlike(whole: AnyAccumulator, part: AnyAccumulator): void {
   }
 }
 
+/** One reading would have made these one label, unless it was given --text, which a state does not say. */
+function warnOfSpaces({ contents: { state } }: AnyAccumulator): void {
+  const levels = [...state.variables.values()].map((seen) => seen.levels);
+  const keys = [...state.groups.values()].map(({ key }) => [key].flat().join(", "));
+  for (const labels of [...levels, keys]) {
+    const plain = [...new Set(labels)].map(withPlainSpaces).sort();
+    const twin = plain.find((label, i) => label === plain[i - 1]);
+    if (twin !== undefined)
+      warn(
+        `${quote(twin)} is spelled with and without a no-break space, and counts as two values.`,
+      );
+  }
+}
+
 async function mergeFiles(files: readonly string[], habits: Habits): Promise<AnyAccumulator> {
   let whole: AnyAccumulator | undefined;
   for (const file of files) {
@@ -114,6 +129,7 @@ async function runMerge(given: string[], { state, ...flags }: Flags): Promise<vo
     if (target !== undefined) checkTarget(target, state ? [] : files);
   const habits: Habits = [];
   const whole = await mergeFiles(files, habits);
+  warnOfSpaces(whole);
   if (state) return deliver(flags.output, [stateLine(whole, habits)]);
   const { by = [] } = whole.contents.specification;
   if (by.length > 0 && (flags.save ?? flags.format) !== undefined)

@@ -64,12 +64,14 @@ export async function* readChunks(
     ? undefined
     : (sizes as number[]).reduce((sum, size) => sum + size, 0);
   const earlier: Habits = [];
+  const { spellings = new Map() } = settings;
   let selection: Selection | undefined;
   let header: readonly string[] = [];
   let names: string[] = [];
   let before = 0;
   for (const [f, each] of sources.entries()) {
-    const own = { ...settings, fileName: sources.length > 1 ? nameOf(each) : settings.fileName };
+    const fileName = sources.length > 1 ? nameOf(each) : settings.fileName;
+    const own = { ...settings, fileName, spellings };
     let read = 0;
     const advance = (count: number) => {
       // A file with an index has its ends read twice.

@@ -2,6 +2,7 @@ import { FastolsError } from "../errors";
 import { didYouMean } from "../suggest";
 import type { Habits } from "./habits";
 import { refuseRepeats } from "./repeats";
+import type { Spellings } from "./values/spaces";
 
 /** The path of a file, or its bytes as they arrive (such as `process.stdin`). */
 export type OneSource = string | URL | AsyncIterable<Uint8Array>;
@@ -68,6 +69,8 @@ export interface Settings extends ReadOptions {
   rowWord?: "line" | "row";
   /** If given, each finished file's habits are added to it. */
   habits?: Habits;
+  /** Shared by the files of one reading. Without it, labels keep the spaces that they have. */
+  spellings?: Spellings | undefined;
   /** If given, only these row groups of a Parquet file, or record batches of an Arrow file, are read. */
   batches?: { readonly first: number; readonly end: number } | undefined;
 }

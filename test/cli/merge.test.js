@@ -118,3 +118,10 @@ test("codes that only some parts read as numbers need --text", () => {
   expectFailure(["merge"], states(), 1, "--text");
   expect(JSON.parse(output(["merge", "--json"], states("--text", "g"))).terms).toHaveLength(2);
 });
+
+test("parts that spell a label with and without a no-break space are pointed out", () => {
+  const state = (city) => output(["accumulate", "y ~ g"], `y,g\n1,${city}\n2,${city}\n4,Rome\n`);
+  const [plain, fixed] = [state("New York"), state("New\u00A0York")];
+  expect(fastols(["merge"], plain + fixed).stderr).toContain("with and without a no-break space");
+  expect(fastols(["merge"], fixed + fixed).stderr).toBe("");
+});

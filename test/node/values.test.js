@@ -176,9 +176,3 @@ describe("dates", () => {
     await expect(readColumn(["31/01/2024", text])).rejects.toThrow(`line 3: "${text}"`);
   });
 });
-
-it("reads a no-break space as a space, in labels and in names", async () => {
-  const text = "home\u00A0town,x\nNew York,1\nNew\u00A0York,2\n";
-  for (const name of ["home town", "home\u00A0town"])
-    expect((await read(text, { columns: [name] }))[name]).toEqual(["New York", "New York"]);
-});

@@ -81,8 +81,11 @@ export async function* textChunks(
     assumptions ??= assumptionsFor(rows, layout.delimiter);
     for (const { name, asLabels } of chosen) {
       if (readers.has(name)) continue;
+      // A fit's levels, or the user, may tell apart labels that differ only in their spaces.
+      const own =
+        mixed.has(name) && !levels?.has(name) ? settings : { ...settings, spellings: undefined };
       const reader = asLabels
-        ? new LabelReader(keepingLevels({ name, settings }, levels?.get(name) ?? []), false)
+        ? new LabelReader(keepingLevels({ name, settings: own }, levels?.get(name) ?? []), false)
         : new InferringReader({ name, settings }, assumptions);
       readers.set(name, reader);
     }

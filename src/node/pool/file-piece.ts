@@ -7,6 +7,7 @@ import type { Habits } from "../habits";
 import { type ReadOptions, settingsFor } from "../options";
 import { accumulateInput } from "../passes/accumulate";
 import type { Input } from "../passes/pass";
+import type { Spellings } from "../values/spaces";
 import { type Labels, reviewChunk } from "./file-checks";
 import type { FilePiece } from "./file-cuts";
 
@@ -25,6 +26,7 @@ export interface FileSums {
   readonly readings: Input["readings"];
   readonly habits: Habits;
   readonly labels: Labels;
+  readonly spellings: Spellings;
   readonly warnings: readonly string[];
 }
 
@@ -49,12 +51,13 @@ export async function sumFilePiece(task: FileTask): Promise<FileSums> {
   const settings = settingsFor(path, { ...options, onWarning: (text) => warnings.add(text) });
   const labels: Labels = new Map();
   const habits: Habits = [];
+  const spellings: Spellings = new Map();
   async function* chunks() {
     const source = head ? headThenRange(piece, head.bytes) : path;
     let repeated = head && piece.from > 0 ? head.rows : 0;
     for await (const whole of readChunks(
       source,
-      { ...settings, habits, batches },
+      { ...settings, habits, spellings, batches },
       () => selection,
     )) {
       const chunk = repeated > 0 ? withoutRows(whole, repeated) : whole;
@@ -67,5 +70,5 @@ export async function sumFilePiece(task: FileTask): Promise<FileSums> {
   const input = { settings, readings, isRepeatable: true, chunks };
   const { state } = (await accumulateInput(task.specification, input, task.constants)).contents;
   // A range's own warnings would have the wrong lines.
-  return { state, readings, habits, labels, warnings: head?.warnings ?? [...warnings] };
+  return { state, readings, habits, labels, spellings, warnings: head?.warnings ?? [...warnings] };
 }

@@ -9,6 +9,7 @@ import { type AnyAccumulator, accumulateInput, selectionFor } from "../passes/ac
 import { type FileModel, fitInPasses } from "../passes/fit";
 import { isSameReading } from "../passes/mixed-column";
 import type { Input } from "../passes/pass";
+import { firstSpelling, type Spellings } from "../values/spaces";
 import type { Call } from "./call";
 import { addLabels, type Labels, NeedsOneReading, reviewLabels } from "./file-checks";
 import { cutFiles, type FileCuts, type FilePiece } from "./file-cuts";
@@ -73,12 +74,15 @@ async function sumPieces(
   const sums: AnyAccumulator = new Accumulator(specification, constants && { constants });
   const readings: Input["readings"] = new Map();
   const habits: Habits = [];
+  const spellings: Spellings = new Map();
   const warnings = new Set<string>();
   const labels = new Map<string, Labels>();
   let bytes = 0;
   for await (const [{ path, from, to }, part] of sumEach(call, pieces, task)) {
     if (part === undefined) throw new NeedsOneReading();
     agree(readings, part.readings, isSameReading);
+    for (const [key, text] of part.spellings)
+      if (firstSpelling(spellings, key, text) !== text) throw new NeedsOneReading();
     checkHabits(habits, part.habits, settings.spell);
     addHabits(habits, part.habits);
     sums.merge(new Accumulator(specification, part.state));

@@ -37,20 +37,18 @@ export const MISSING_MARKERS: ReadonlySet<string> = new Set(
 /** A number typed on an East Asian keyboard. */
 const FULL_WIDTH_NUMBER = /^[＋－]?[０-９][０-９．，]*$/;
 
-/** Text pasted from the web or a word processor has these where other rows have a space. */
 export function withPlainSpaces(text: string): string {
   return text.replace(/[\u00A0\u2007\u202F]/g, " ");
 }
 
-/** A cell without the padding round it, and with its accents, digits and spaces in one Unicode form. */
+/** A cell without the padding round it, and with its accents and digits in one Unicode form. */
 export function clean(cell: string): string {
   // Fixed-width exports pad with NULs.
   const text = (cell.endsWith("\0") ? cell.replaceAll("\0", "") : cell).trim();
   if (FULL_WIDTH_NUMBER.test(text)) return text.normalize("NFKC");
   // The parser leaves the quotes on a field that has a space before them.
   const isQuoted = cell[0] === " " && text.length > 1 && text[0] === '"' && text.endsWith('"');
-  const inner = isQuoted ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
-  return withPlainSpaces(inner).normalize();
+  return (isQuoted ? text.slice(1, -1).replaceAll('""', '"').trim() : text).normalize();
 }
 
 export function isBlank(cell: string): boolean {
@@ -62,7 +60,10 @@ export function isBlankRow(row: readonly string[]): boolean {
 }
 
 export function isMissing(text: string, { missing }: Settings): boolean {
-  return text === "" || MISSING_MARKERS.has(text) || (missing?.includes(text) ?? false);
+  if (text === "" || MISSING_MARKERS.has(text)) return true;
+  return (
+    missing !== undefined && (missing.includes(text) || missing.includes(withPlainSpaces(text)))
+  );
 }
 
 /** Whether the user has said what "NA" means. */

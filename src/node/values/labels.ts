@@ -10,6 +10,7 @@ import {
   strayError,
 } from "./cells";
 import { EXPECTED, kindOf, kindOfColumn } from "./kinds";
+import { settleSpaces } from "./spaces";
 
 interface Label {
   value: string | null;
@@ -61,7 +62,8 @@ export class LabelReader implements CellReader {
     const isLabel = !isMissing(text, settings) || settings.notMissing?.includes(text);
     if (text === "NA") this.habits.dropsNA = !settlesNA(settings);
     else if (isLabel && this.habits.code === undefined && isCode(text)) this.habits.code = text;
-    const label = { value: isLabel ? text : null, firstLine, count: 0 };
+    const value = isLabel ? settleSpaces(text, firstLine, this.place) : null;
+    const label = { value, firstLine, count: 0 };
     if (this.labels.size < MOST_LABELS_KEPT || !isLabel) this.labels.set(cell, label);
     return label;
   }

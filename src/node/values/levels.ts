@@ -1,7 +1,7 @@
 // Reading a column of new rows as a fit's levels, whatever those rows alone would suggest.
 
 import { type Literal, labelOf } from "../../formula/values";
-import { type Column, clean, MISSING_MARKERS, type Place } from "./cells";
+import { type Column, clean, MISSING_MARKERS, type Place, withPlainSpaces } from "./cells";
 import { isDate } from "./dates";
 import { settleMixed } from "./mixed";
 import type { Assumptions } from "./numbers";
@@ -25,9 +25,13 @@ export function settleLevels(
   assumptions: Assumptions,
 ): Column {
   // A fit made in memory may have levels with padding, which the reader removes.
-  const known = new Map<string | null, string>(levels.map((level) => [clean(level), level]));
+  const known = new Map(levels.map((level) => [withPlainSpaces(clean(level)), level]));
+  for (const level of levels) known.set(clean(level), level);
   for (const level of levels) known.set(level, level);
-  const others = labels.map((label) => (known.has(label) ? null : label));
+  const find = (label: string) => known.get(label) ?? known.get(withPlainSpaces(label));
+  const others = labels.map((label) =>
+    label === null || find(label) !== undefined ? null : label,
+  );
   const values = settleMixed(others, lines, place, assumptions);
   const levelOf = (value: Literal) => {
     // Outside the command line, a fit names a date's level by its epoch milliseconds.
@@ -35,6 +39,6 @@ export function settleLevels(
     return (isIso && known.get(String(Date.parse(value)))) || labelOf(value);
   };
   return labels.map((label, i) =>
-    label === null ? null : (known.get(label) ?? levelOf(values[i] ?? label)),
+    label === null ? null : (find(label) ?? levelOf(values[i] ?? label)),
   );
 }

@@ -80,6 +80,12 @@ describe("a large CSV file on a pool", () => {
     expectSameBits(await pool.fitFile("y ~ x", quoted), await fitFile("y ~ x", quoted));
   });
 
+  it("reads a no-break space in a late piece as the space of an early one", async () => {
+    const spaced = (i) => ({ 5000: { g: "a b" }, 70000: { g: "a\u00A0b" } })[i];
+    const { terms } = await pool.fitFile("y ~ 0 + g", write("spaces.csv", spaced));
+    expect(terms).toEqual(["ga b", "gg0", "gg1", "gg2"]);
+  });
+
   it("names the true line of a stray word", () =>
     expectErrorAsOneReading(
       "y ~ x",
