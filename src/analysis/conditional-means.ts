@@ -9,7 +9,7 @@ import { FastolsError } from "../errors";
 import type { LevelOptions } from "../fit/fit";
 import type { Literal, Simple } from "../formula/values";
 import { tCritical } from "../inference/distributions";
-import { quantiles } from "../inference/quantiles";
+import { quantiles } from "../data/quantiles";
 import { badOption, checkKeys, levelOf } from "../options";
 import { over, plus, ZERO } from "./calculus";
 import { unitNear } from "./sample";

@@ -3,7 +3,7 @@ import { present } from "../engine/series";
 import type { LevelOptions, SummaryOptions } from "../fit/fit";
 import { termIndex } from "../fit/term-index";
 import { tCritical } from "../inference/distributions";
-import { quantiles } from "../inference/quantiles";
+import { quantiles } from "../data/quantiles";
 import { badOption, checkKeys, levelOf } from "../options";
 import type { Block } from "../report/document";
 import { rendererFor } from "../report/render";

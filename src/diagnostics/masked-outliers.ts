@@ -4,7 +4,7 @@ import { evaluateFit } from "../engine/per-row";
 import { present } from "../engine/series";
 import { fUpperTail } from "../inference/distributions";
 import type { TestResult } from "../inference/linear";
-import { quantiles } from "../inference/quantiles";
+import { quantiles } from "../data/quantiles";
 import { fittedRows } from "../solve/rows";
 import { refitWithout } from "./influence";
 import { largestAt } from "./outliers";

@@ -6,7 +6,7 @@ import { FastolsError } from "../errors";
 import { standardErrorsOf } from "../inference/covariance";
 import { tCritical, tTwoSided } from "../inference/distributions";
 import { overallF } from "../inference/linear";
-import { quantiles } from "../inference/quantiles";
+import { quantiles } from "../data/quantiles";
 import type { FitReport, TermEstimate } from "../report/record";
 import { fittedRows } from "../solve/rows";
 import type { Solution } from "../solve/solution";

@@ -3,7 +3,7 @@
 
 import { constant, type Node, step } from "../engine/graph";
 import { valuesOf } from "../engine/series";
-import { quantiles } from "../inference/quantiles";
+import { quantiles } from "../data/quantiles";
 import type { Compiler } from "./compiler";
 import { deparse } from "./deparse";
 import type { Arguments } from "./functions";

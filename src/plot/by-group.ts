@@ -3,7 +3,7 @@ import { groupRows } from "../diagnostics/ordering";
 import type { Lowess } from "../estimators/lowess-fit";
 import type { Fit } from "../fit/fit";
 import type { ColumnOption } from "../formula/extra";
-import { quantiles } from "../inference/quantiles";
+import { quantiles } from "../data/quantiles";
 import { formatCount } from "../report/numbers";
 import { type Colouring, type Column, jittered, pooled } from "./columns";
 import { checkOptions, draw, type Figure } from "./draw/figure";
