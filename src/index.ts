@@ -73,7 +73,7 @@ export {
   type DurbinWatsonResult,
   durbinWatson,
 } from "./diagnostics/durbin-watson";
-export type { Check, Finding, FindingKind, Severity } from "./diagnostics/findings";
+export type { Check, Finding, FindingKind, Remedy, Severity } from "./diagnostics/findings";
 export {
   type Influence,
   type InfluenceOptions,
@@ -120,7 +120,8 @@ export {
   spreadByGroup,
 } from "./diagnostics/variance-groups";
 export { type ErrorCode, FastolsError } from "./errors";
-export { type LowessData, type LowessOptions, lowess } from "./estimators/lowess";
+export { type LowessData, type LowessOptions, lowess, restoreLowess } from "./estimators/lowess";
+export type { SavedLowess } from "./estimators/lowess-saved";
 export type { Lowess, LowessPrediction } from "./estimators/lowess-fit";
 export { type Efficiency, type EfficiencyOptions, efficiency } from "./estimators/efficiency";
 export { type IvOptions, iv } from "./estimators/iv";

@@ -1,26 +1,25 @@
+import { termLabel } from "../diagnostics/collinearity";
 import { predictorsOf } from "../data/matrix";
 import type { ColumnData, Table } from "../data/table";
 import { step } from "../engine/graph";
-import { type Curve, heightsOf, type Smoothing } from "../engine/lowess";
+import { heightsOf } from "../engine/lowess";
 import { lastColumns } from "../engine/per-row";
 import { arrayNode, valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
 import type { Design } from "../formula/design";
 import { designForNewRows } from "../inference/predict";
-import { quantiles } from "../inference/quantiles";
 import { checkKeys } from "../options";
 import { formatCount, formatNumber } from "../report/numbers";
 import { type Format, rendererFor } from "../report/render";
 import { planRows } from "../solve/solution";
+import { type Outline, type SavedLowess, saveOutline } from "./lowess-saved";
 
-export interface Smoothed extends Smoothing {
-  readonly formula: string;
+/** The rows behind a curve. */
+export interface Smoothed {
   readonly design: Design;
   /** For each row of the table, with NaN in dropped rows. */
   readonly x: Float64Array;
   readonly y: Float64Array;
-  readonly curve: Curve;
-  readonly nObs: number;
 }
 
 export interface LowessPrediction {
@@ -53,17 +52,19 @@ export class Lowess {
   readonly iter: number;
   readonly delta: number;
 
-  readonly #smoothed: Smoothed;
+  readonly #outline: Outline;
+  readonly #rows: Smoothed | undefined;
 
   /** @internal */
-  constructor(smoothed: Smoothed) {
-    this.#smoothed = smoothed;
-    this.formula = smoothed.formula;
-    this.curve = { x: smoothed.curve.x.slice(), y: smoothed.curve.y.slice() };
-    this.nObs = smoothed.nObs;
-    this.f = smoothed.f;
-    this.iter = smoothed.iter;
-    this.delta = smoothed.delta;
+  constructor(outline: Outline, rows?: Smoothed) {
+    this.#outline = outline;
+    this.#rows = rows;
+    this.formula = outline.request.formula;
+    this.curve = { x: outline.curve.x.slice(), y: outline.curve.y.slice() };
+    this.nObs = outline.nObs;
+    this.f = outline.f;
+    this.iter = outline.iter;
+    this.delta = outline.delta;
     for (const name of MEANINGLESS.split(" ")) {
       Object.defineProperty(this, name, {
         get() {
@@ -78,13 +79,26 @@ export class Lowess {
     return value instanceof Lowess ? value.#smoothed : undefined;
   }
 
+  /** @internal */
+  static outlineOf(curve: Lowess): Outline {
+    return curve.#outline;
+  }
+
+  get #smoothed(): Smoothed {
+    if (this.#rows) return this.#rows;
+    throw new FastolsError(
+      "NO_DATA",
+      "This needs the rows of the data, and a restored curve has none. Smooth them with lowess.",
+    );
+  }
+
   get [Symbol.toStringTag](): string {
     return "Lowess";
   }
 
   /** The curve at each row of the data; NaN in rows that were dropped. */
   fitted(): Float64Array {
-    return heightsOf(this.#smoothed.curve, this.#smoothed.x);
+    return heightsOf(this.#outline.curve, this.#smoothed.x);
   }
 
   /** Observed less fitted, for each row of the data; NaN in rows that were dropped. */
@@ -98,15 +112,13 @@ export class Lowess {
     if (options?.interval !== undefined || options?.level !== undefined)
       throw meaningless("intervals");
     checkKeys(options, []);
-    const { design, curve } = this.#smoothed;
-    const { model, frame } = design;
-    let { x } = this.#smoothed;
-    if (Array.isArray(rows) && rows.length === 0) x = new Float64Array(0);
-    else if (rows !== undefined)
-      [x] = lastColumns(
-        planRows(designForNewRows(model, frame.scope.learned, predictorsOf(rows), undefined)),
-        1,
-      );
+    const { request, learned, curve } = this.#outline;
+    let x: Float64Array = new Float64Array(0);
+    if (rows === undefined) x = this.#smoothed.x;
+    else if (!(Array.isArray(rows) && rows.length === 0)) {
+      const design = designForNewRows(request.model, learned, predictorsOf(rows), undefined);
+      [x] = lastColumns(planRows(design), 1);
+    }
     const [least, most] = [curve.x[0], curve.x[curve.x.length - 1]];
     return {
       fit: heightsOf(curve, x),
@@ -117,20 +129,20 @@ export class Lowess {
   /** The settings, and the curve at the quartiles of x, as text or in another format. */
   summary(options: { readonly format?: Format | undefined } = {}): string {
     checkKeys(options, ["format"]);
-    const { formula, design, curve, x, nObs, f, iter, delta } = this.#smoothed;
-    const quarters = [0, 0.25, 0.5, 0.75, 1];
-    const places = Float64Array.from(quantiles(x, quarters));
+    const { request, curve, nObs, f, iter, delta } = this.#outline;
+    const quartiles = this.#outline.quartiles();
+    const places = Float64Array.from(quartiles.x);
     const row = (name: string, values: Iterable<number>) => [
       name,
       ...Array.from(values, (value) => formatNumber(value)),
     ];
-    const dropped = x.length > nObs ? formatCount(x.length - nObs) : "none";
+    const dropped = this.#outline.dropped > 0 ? formatCount(this.#outline.dropped) : "none";
     const settings = `f = ${formatNumber(f, 3)}, iter = ${iter}, delta = ${formatNumber(delta, 3)}`;
     return rendererFor(options.format)([
       {
         kind: "fields",
         fields: [
-          { label: "Formula", text: formula },
+          { label: "Formula", text: request.formula },
           { label: "Rows", text: `${formatCount(nObs)} used, ${dropped} dropped` },
           { label: "Method", text: `lowess, ${settings}` },
         ],
@@ -142,9 +154,9 @@ export class Lowess {
           kind: heading ? "number" : "label",
         })),
         rows: [
-          row(design.names[1], places),
+          row(termLabel(request.model, 0), places),
           row("Curve there", heightsOf(curve, places)),
-          row("Residuals", quantiles(this.residuals(), quarters)),
+          row("Residuals", quartiles.residuals),
         ],
         rules: [2],
         notes: [],
@@ -152,10 +164,9 @@ export class Lowess {
     ]);
   }
 
-  /** The settings and the curve, as plain values. */
-  toJSON() {
-    const { formula, nObs, f, iter, delta, curve } = this.#smoothed;
-    return { formula, nObs, f, iter, delta, curve: { x: [...curve.x], y: [...curve.y] } };
+  /** All that `restoreLowess` needs, with no rows in it. */
+  toJSON(): SavedLowess {
+    return saveOutline(this.#outline);
   }
 
   toString(): string {

@@ -4,9 +4,12 @@ import { type Curve, lowessCurve, type Smoothing } from "../engine/lowess";
 import { lastColumns } from "../engine/per-row";
 import { FastolsError } from "../errors";
 import { bindRequest } from "../fit/request";
+import { openSaved } from "../fit/saved-checks";
+import { quantiles } from "../data/quantiles";
 import { badOption, checkKeys } from "../options";
 import { planRows } from "../solve/solution";
 import { Lowess } from "./lowess-fit";
+import { LOWESS_FORM, QUARTERS, type SavedLowess, savedOutline } from "./lowess-saved";
 
 export interface LowessOptions {
   /** The share of the rows behind each point of the curve; 2/3 unless set. More is smoother. */
@@ -59,7 +62,7 @@ function smoothFormula(formula: string, table: Columns, options: LowessOptions):
     throw badOption("iter", "a whole number from 0 to 1000", iter);
   if (delta !== undefined && !(Number.isFinite(delta) && delta >= 0))
     throw badOption("delta", "a distance of 0 or more", delta);
-  const { design } = bindRequest(formula, table, options, {});
+  const { request, design } = bindRequest(formula, table, options, {});
   const { model, frame, predictors } = design;
   const { learned } = frame.scope;
   const isPlain = model.intercept && !design.offset && learned.levels.size === 0;
@@ -71,7 +74,28 @@ function smoothFormula(formula: string, table: Columns, options: LowessOptions):
   }
   const [x, y] = lastColumns(planRows(design), 2);
   if (x.every(Number.isNaN)) throw frame.noRows();
-  return new Lowess({ formula, design, x, y, ...smooth(x, y, options) });
+  const smoothed = smooth(x, y, options);
+  const quartiles = () => ({
+    x: quantiles(x, QUARTERS),
+    residuals: quantiles(result.residuals(), QUARTERS),
+  });
+  const dropped = x.length - smoothed.nObs;
+  const result: Lowess = new Lowess(
+    { ...smoothed, request, learned, dropped, quartiles },
+    { design, x, y },
+  );
+  return result;
+}
+
+/**
+ * Opens a saved lowess curve. It predicts and prints as the original did, but has no rows.
+ *
+ * @param json What `curve.toJSON()` gave, or its JSON text.
+ * @example
+ * restoreLowess(JSON.stringify(lowess("y ~ x", data))).predict([{ x: 3 }]).fit;
+ */
+export function restoreLowess(json: SavedLowess | string): Lowess {
+  return openSaved(LOWESS_FORM, json, (saved: SavedLowess) => new Lowess(savedOutline(saved)));
 }
 
 /**

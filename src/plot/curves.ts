@@ -115,7 +115,8 @@ export function layOut(subject: Subject, options: FitPlotOptions) {
       subject.column("group", options.group);
   if (!section) {
     if (options.x !== undefined) throw badOption("x", "left out for a lowess curve", options.x);
-    const { x, y, curve } = Lowess.smoothedOf(fit) as Smoothed;
+    const { x, y } = Lowess.smoothedOf(fit) as Smoothed;
+    const { curve } = Lowess.outlineOf(fit as Lowess);
     const axis: Axis = { label: subject.design.names[1], range: rangeOf(x), isTime: areDays(x) };
     const curves: Curve[] = [{ ...curve, colour: "currentColor", bands: [] }];
     return { axis, x, y, curves, groups: group && subject.categories(group), isAdjusted: false };

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { describe, expect, it } from "vitest";
-import { breuschPagan, lowess, waldTest } from "../../src/index.ts";
+import { breuschPagan, lowess, restoreLowess, waldTest } from "../../src/index.ts";
 import fixture from "../fixtures/smoothing.json";
 import { expectClose, expectError } from "../support/expect.js";
 import { seeded } from "../support/random.js";
@@ -110,4 +110,14 @@ describe("refuses", () => {
     const x = Float64Array.from({ length: 200_000 }, (_, i) => i);
     expectError(() => lowess({ x, y: x }, { delta: 0 }), "TOO_LARGE", "delta");
   });
+});
+
+it("a restored curve predicts and prints as its original, and has no rows", () => {
+  const x = Array.from({ length: 30 }, (_, i) => (i * 7) % 31);
+  const curve = lowess("y ~ scale(x)", { x: [...x, null], y: [...x.map(Math.sin), 1] });
+  const restored = restoreLowess(JSON.stringify(curve));
+  expect(restored.predict([{ x: 3.5 }, { x: 99 }])).toEqual(curve.predict([{ x: 3.5 }, { x: 99 }]));
+  expect(String(restored)).toBe(String(curve));
+  expectError(() => restored.residuals(), "NO_DATA");
+  expectError(() => restoreLowess({ ...curve.toJSON(), f: 1 }), "BAD_SAVED_FIT", "checksum");
 });
