@@ -30,7 +30,7 @@ export function testText({ name, statistic, df, pValue }: TestResult): string {
   return `${name}, ${formatNumber(statistic, 3)}${on}, ${pText(pValue)}`;
 }
 
-function findingText({ kind, severity, message, test, advice, call }: Finding): string {
+function findingText({ kind, severity, message, test, advice, call, remedy }: Finding): string {
   const fields = [
     { label: "What", text: message },
     ...(test ? [{ label: "Test", text: testText(test) }] : []),
@@ -41,6 +41,12 @@ function findingText({ kind, severity, message, test, advice, call }: Finding): 
     { kind: "fields", fields },
     { kind: "equation", pieces: ["Call:", ...callPieces(call)] },
   ];
+  if (remedy) {
+    blocks.push(
+      { kind: "fields", fields: [{ label: "Also", text: remedy.reason }] },
+      { kind: "equation", pieces: ["Call:", ...callPieces(remedy.call)] },
+    );
+  }
   return blocks.map((block) => renderText([block])).join("\n");
 }
 

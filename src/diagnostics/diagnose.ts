@@ -18,6 +18,7 @@ import {
 import { checkGroupMeans, type Named } from "./findings-dependence";
 import { checkAliasing, checkCollinearity } from "./findings-design";
 import { checkForm } from "./findings-form";
+import { withRemedy } from "./findings-remedies";
 import { checkInfluence, checkLeverage, checkOutliers, DOMINANT_SHARE } from "./findings-rows";
 import { checkRowOrder, checkSerial } from "./findings-serial";
 import { checkGroupSpread, checkNormality, checkVariance } from "./findings-spread";
@@ -196,7 +197,7 @@ export function diagnose(fit: Fit, options: DiagnoseOptions = {}): Diagnosis {
     skipped: [],
   };
   for (const outcome of reconcile(checkAll({ fit, state }, group, time))) {
-    if (isFinding(outcome)) diagnosis.findings.push(outcome);
+    if (isFinding(outcome)) diagnosis.findings.push(withRemedy(outcome, { state, group, time }));
     else {
       const { status, ...check } = outcome;
       diagnosis[status === "skipped" ? status : "passed"].push(check);

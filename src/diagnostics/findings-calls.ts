@@ -36,6 +36,17 @@ function spellVcov(state: FitState): string | undefined {
   return `{ cluster: ${clusters.length > 1 ? `[${clusters.join(", ")}]` : clusters[0]} }`;
 }
 
+function spellCall(name: string, state: FitState, ending: string, data: string, more: string[]) {
+  const { formula, weights, subset } = state.request;
+  const options = [
+    weights && (weights === "as given" ? "weights" : `weights: ${quoted(weights)}`),
+    subset && `subset: ${quoted(subset)}`,
+    ...more,
+  ].filter(Boolean);
+  const last = options.length > 0 ? `, { ${options.join(", ")} }` : "";
+  return `${name}(${quoted(formula.trimEnd() + ending)}, ${data}${last})`;
+}
+
 /** The call of `ols` that made the fit, with more at the end of its formula or with other parts. */
 export function refitCall(
   state: FitState,
@@ -43,14 +54,12 @@ export function refitCall(
   data = "data",
   vcov = spellVcov(state),
 ): string {
-  const { formula, weights, subset } = state.request;
-  const options = [
-    weights && (weights === "as given" ? "weights" : `weights: ${quoted(weights)}`),
-    subset && `subset: ${quoted(subset)}`,
-    vcov && `vcov: ${vcov}`,
-  ].filter(Boolean);
-  const last = options.length > 0 ? `, { ${options.join(", ")} }` : "";
-  return `ols(${quoted(formula.trimEnd() + ending)}, ${data}${last})`;
+  return spellCall("ols", state, ending, data, vcov ? [`vcov: ${vcov}`] : []);
+}
+
+/** The same model and rows for the function `name`, with some options as code. */
+export function estimatorCall(name: string, state: FitState, options: string[]): string {
+  return spellCall(name, state, "", "data", options);
 }
 
 /**

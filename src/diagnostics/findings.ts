@@ -32,6 +32,12 @@ export type FindingKind =
 /** A note is worth knowing, a warning is worth acting on, and a serious fault misleads. */
 export type Severity = "note" | "warning" | "serious";
 
+/** Another estimator that cures what was found: why, and as code. */
+export interface Remedy {
+  reason: string;
+  call: string;
+}
+
 export interface Finding {
   kind: FindingKind;
   severity: Severity;
@@ -40,6 +46,7 @@ export interface Finding {
   /** What to do, in words, and as code in which `fit` is the fit and `data` its table. */
   advice: string;
   call: string;
+  remedy?: Remedy;
   /** Absent where the finding is a fact of the design. */
   test?: TestResult;
   /** The indices into the data, or the terms, that it concerns. */

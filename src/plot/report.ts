@@ -47,13 +47,14 @@ function section(heading: string, parts: readonly string[]): string[] {
   return parts.length > 0 ? ["<section>", tag("h2", heading), ...parts, "</section>"] : [];
 }
 
-function findingHtml({ kind, severity, message, test, advice, call }: Finding): string {
+function findingHtml({ kind, severity, message, test, advice, call, remedy }: Finding): string {
   return [
     `<div class="finding ${severity}">`,
     tag("h3", `${severity[0].toUpperCase()}${severity.slice(1)}: ${kind}`),
     tag("p", test ? `${message} (${testText(test)}.)` : message),
     tag("p", advice),
     tag("code", call),
+    ...(remedy ? [tag("p", remedy.reason), tag("code", remedy.call)] : []),
     "</div>",
   ].join("\n");
 }

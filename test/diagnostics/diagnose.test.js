@@ -134,6 +134,39 @@ describe("recommends a call that deals with", () => {
     expect(kindsOf(after)).not.toContain(kind);
   });
 
+  const alike = { ...twins, c: twins.a.map((a, i) => a + twins.b[i] / 100) };
+  test.each([
+    ["outlier", "Huber", sample(60, (a, _, e, i) => a + e + 30 * (i === 7))],
+    ["non-normality", "quantile", sample(400, (a, _, e) => a + Math.exp(e / 2))],
+    ["unequal-variance", "feasible", sample(400, (a, _, e) => a + e * Math.exp(a / 2))],
+    [
+      "group-spread",
+      "feasible",
+      sample(400, (a, _, e, i) => a + e * (i < 200 ? 1 : 3)),
+      { group: "g < 10" },
+    ],
+    ["group-correlation", "absorbed", autocorrelated(400), { group: "g" }],
+    ["autocorrelation", "Prais", autocorrelated(400), { time: "t", group: "g" }],
+    ["collinearity", "ridge", alike, {}, "y ~ a + c"],
+  ])("%s by another estimator too", (kind, title, data, options = {}, formula = "y ~ a") => {
+    const fit = ols(formula, data, { subset: "a > -5" });
+    const diagnosis = diagnose(fit, options);
+    const { reason, call } = find(diagnosis.findings, kind).remedy;
+    const cured = follow(call, { fit, data });
+    expect(cured.estimator).toContain(title);
+    expect(cured.summary()).toContain("a > -5");
+    expect(String(diagnosis)).toContain(reason);
+  });
+
+  test("curvature by a smooth of the residuals too", () => {
+    const fit = ols(
+      "y ~ a",
+      sample(400, (a, _, e) => a + a * a + e / 10),
+    );
+    const { curve } = follow(find(diagnose(fit).findings, "curvature").remedy.call, { fit });
+    expect(Math.min(curve.y[0], curve.y.at(-1))).toBeGreaterThan(Math.min(...curve.y) + 1);
+  });
+
   test.each(["HC1", { neweyWest: 3 }, { cluster: ["g", "t %% 17"] }])(
     "curvature, keeping the options and %o",
     (vcov) => {
@@ -216,7 +249,7 @@ test("is plain data that prints within 100 columns, with calls that still run", 
   expect(JSON.parse(JSON.stringify(diagnosis))).toEqual(structuredClone(diagnosis));
   expect(inspect(diagnosis)).toBe(text);
   for (const line of text.split("\n")) expect(line.length).toBeLessThanOrEqual(100);
-  expect(follow(/Call: (.*?)\n\n/s.exec(text)[1], { data }).rank).toBe(4);
+  expect(follow(/Call: (.*?)\nAlso:/s.exec(text)[1], { data }).rank).toBe(4);
 });
 
 test("refuses unknown options and columns, restored fits and changed data", () => {
