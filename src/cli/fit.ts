@@ -1,8 +1,17 @@
 import { type Command, Option } from "commander";
-import type { Fit } from "../fit/fit";
+import { FastolsError } from "../errors";
+import type { Lowess } from "../estimators/lowess-fit";
+import { Fit } from "../fit/fit";
 import { levelOf } from "../options";
 import type { Format } from "../report/render";
 import { fitByGroup } from "./by";
+import {
+  addEstimatorOptions,
+  type EstimatorFlags,
+  fitWithEstimator,
+  isPlain,
+  ownFields,
+} from "./estimators";
 import { fitAnySize } from "./fit-any-size";
 import { addInputOptions, type Files } from "./input";
 import {
@@ -11,7 +20,6 @@ import {
   fitInput,
   formatOption,
   levelOption,
-  type ModelFlags,
   threadsOption,
 } from "./model";
 import { checkTarget, jsonText, writeAtomically } from "./output";
@@ -22,7 +30,7 @@ export interface FitOutputFlags extends OutputFlags {
   save?: string | undefined;
 }
 
-interface Flags extends ModelFlags, FitOutputFlags {
+interface Flags extends EstimatorFlags, FitOutputFlags {
   threads?: number;
   by?: string[];
   inMemory?: boolean;
@@ -46,6 +54,7 @@ const JSON_FIELDS = [
   "aic",
   "bic",
   "fTest",
+  "estimator",
   "vcov",
   "dfTest",
   "method",
@@ -58,6 +67,8 @@ Examples:
   fastols fit survey.csv "income ~ age * sex" --weights weight --missing -999
   fastols fit panel.csv "y ~ x" --cluster firm,year --format latex --save model.json
   fastols fit panel.csv "y ~ x" --by firm --vcov HC3 -o firms.csv
+  fastols fit panel.csv "y ~ x" --absorb firm,year --cluster firm
+  fastols fit wages.csv "log(wage) ~ educ + age | distance + age" --estimator iv
   gzip -dc big.csv.gz | fastols fit - "y ~ ." --json`;
 
 export function addFitCommand(program: Command): void {
@@ -67,7 +78,11 @@ export function addFitCommand(program: Command): void {
     .description("Fit a linear model to a file by least squares, and print the regression table.");
   const by = new Option("--by <columns>", "fit each group of A, or of A,B, and write CSV");
   addModelOptions(command)
-    .addOption(by.argParser(columnNames).conflicts(["cluster", "method", "format", "save"]))
+    .addOption(
+      by
+        .argParser(columnNames)
+        .conflicts(["cluster", "method", "format", "save", "estimator", "absorb"]),
+    )
     .addOption(threadsOption())
     .addOption(levelOption())
     .addOption(formatOption())
@@ -75,12 +90,19 @@ export function addFitCommand(program: Command): void {
     .addOption(outputOption("write to a file in place of standard output"))
     .option("--save <file>", "also save the fit, for fastols predict")
     .option("--in-memory", "load the input whole, though it has over 100,000 rows");
-  addInputOptions(command).addHelpText("after", EXAMPLES).action(runFit);
+  addInputOptions(addEstimatorOptions(command)).addHelpText("after", EXAMPLES).action(runFit);
 }
 
 async function runFit(file: Files, formula: string, flags: Flags): Promise<void> {
-  const { json, format: _, level, save, by, output, inMemory, threads, ...model } = flags;
+  const { json, format: _, level, save, by, output, inMemory, threads, ...rest } = flags;
   for (const target of [save, output]) if (target !== undefined) checkTarget(target, file);
+  if (!isPlain(rest)) {
+    const fit = await fitWithEstimator(file, formula, rest);
+    return fit instanceof Fit
+      ? writeFit(fit, flags, ownFields(fit, rest.estimator))
+      : writeCurve(fit, flags);
+  }
+  const { estimator: __, ...model } = rest;
   if (by) return fitByGroup(file, formula, by, model, { json, level, output }, threads, inMemory);
   const fit = await (inMemory
     ? fitInput(file, formula, model)
@@ -88,19 +110,37 @@ async function runFit(file: Files, formula: string, flags: Flags): Promise<void>
   await writeFit(fit, flags);
 }
 
-export async function writeFit(fit: Fit, flags: FitOutputFlags): Promise<void> {
-  const { json, format, level, save, output } = flags;
-  if (save !== undefined) await writeAtomically(save, [JSON.stringify(fit)]);
-  const asJson = json ?? (format === undefined && isJsonName(output));
-  await deliver(output, [asJson ? toJson(fit, level) : `${fit.summary({ format, level })}\n`]);
+function wantsJson({ json, format, output }: FitOutputFlags): boolean {
+  return json ?? (format === undefined && isJsonName(output));
 }
 
-function toJson(fit: Fit, level: number | undefined): string {
+/** `own` are the fields that the fit's estimator adds to the JSON. */
+export async function writeFit(fit: Fit, flags: FitOutputFlags, own = {}): Promise<void> {
+  const { format, level, save, output } = flags;
+  if (save !== undefined) await writeAtomically(save, [JSON.stringify(fit)]);
+  await deliver(output, [
+    wantsJson(flags) ? toJson(fit, level, own) : `${fit.summary({ format, level })}\n`,
+  ]);
+}
+
+async function writeCurve(curve: Lowess, flags: FitOutputFlags): Promise<void> {
+  const { format, level, save, output } = flags;
+  if (level !== undefined)
+    throw new FastolsError(
+      "BAD_OPTION",
+      "A lowess curve has no intervals, so --level does not apply.",
+    );
+  if (save !== undefined) await writeAtomically(save, [JSON.stringify(curve)]);
+  await deliver(output, [wantsJson(flags) ? jsonText(curve) : `${curve.summary({ format })}\n`]);
+}
+
+function toJson(fit: Fit, level: number | undefined, own: object): string {
   const terms = fit.tidy({ level });
   return jsonText({
     ...Object.fromEntries(JSON_FIELDS.map((name) => [name, fit[name]])),
     level: levelOf(level),
     lower: terms.map(({ lower }) => lower),
     upper: terms.map(({ upper }) => upper),
+    ...own,
   });
 }

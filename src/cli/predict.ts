@@ -1,21 +1,25 @@
 import { readFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { FastolsError } from "../errors";
-import { anyStateOf, type Fit } from "../fit/fit";
+import { restoreLowess } from "../estimators/lowess";
+import { Lowess } from "../estimators/lowess-fit";
+import { PraisWinstenFit } from "../estimators/prais-fit";
+import type { Fit } from "../fit/fit";
 import { restoreFit } from "../estimators/restore";
 import type { Prediction } from "../inference/predict";
 import type { Chunk } from "../node/chunks";
 import { fileProblem } from "../node/messages";
-import { selectForPrediction } from "../node/model-columns";
 import { levelOf } from "../options";
 import { formatCount, formatCounted } from "../report/numbers";
 import { csvLines, inputHeadings } from "./csv";
 import { addInputOptions, type InputFlags, readInput, type Files } from "./input";
 import { levelOption } from "./model";
+import { selectNewRows } from "./new-rows";
 import { jsonText, print, warn } from "./output";
 
 interface Flags extends InputFlags {
-  interval: "confidence" | "prediction";
+  interval?: "confidence" | "prediction";
+  forecast?: boolean;
   level?: number;
   original?: "median" | "mean";
   weights?: string;
@@ -38,7 +42,10 @@ Examples:
   fastols predict art.json lots.csv --interval prediction --level 0.9 --original median`;
 
 export function addPredictCommand(program: Command): void {
-  const interval = new Option("--interval <kind>", "for the mean, or for one new case");
+  const interval = new Option(
+    "--interval <kind>",
+    "for the mean (the default), or for one new case",
+  );
   const original = new Option("--original <centre>", "undo the logarithm of the response");
   const command = program
     .command("predict")
@@ -46,20 +53,22 @@ export function addPredictCommand(program: Command): void {
     .description("Print each row of a file with its prediction and interval, as CSV.")
     .argument("<model>", "a fit saved by fastols fit --save")
     .argument("<file>", "one file of new rows or several, or - for standard input")
-    .addOption(interval.choices(["confidence", "prediction"]).default("confidence"))
+    .addOption(interval.choices(["confidence", "prediction"]))
     .addOption(levelOption())
     .addOption(original.choices(["median", "mean"]))
     .option("--weights <column>", "the new cases' weights, for prediction intervals")
+    .option("--forecast", "after prais-winsten: carry the last residual into the periods ahead")
     .option("--json", "print the predictions as JSON")
     .helpOption("-h, --help", "display help for command");
   addInputOptions(command).addHelpText("after", EXAMPLES).action(runPredict);
 }
 
-async function readModel(path: string): Promise<Fit> {
+async function readModel(path: string): Promise<Fit | Lowess> {
   const text = await readFile(path, "utf8").catch((error) => {
     throw new FastolsError("BAD_FILE", `Cannot read ${path}: ${fileProblem(error)}.`);
   });
   if (/"format"\s*:\s*"fastols-fit"/.test(text)) return restoreFit(text);
+  if (/"format"\s*:\s*"fastols-lowess"/.test(text)) return restoreLowess(text);
   throw new FastolsError(
     "BAD_SAVED_FIT",
     `${path} is not a saved fit. Make one with fastols fit --save, and name it before the new rows.`,
@@ -67,29 +76,44 @@ async function readModel(path: string): Promise<Fit> {
 }
 
 async function runPredict(model: string, file: Files, flags: Flags): Promise<void> {
-  const { interval, level, original, weights, json, ...readOptions } = flags;
+  const { interval, level, original, weights, json, forecast, ...readOptions } = flags;
   const fit = await readModel(model);
-  const state = anyStateOf(fit, "predict");
+  if (forecast && !(fit instanceof PraisWinstenFit)) {
+    const message =
+      "--forecast needs a fit with serial errors. Fit with --estimator prais-winsten.";
+    throw new FastolsError("BAD_OPTION", message);
+  }
   const chunks: Pick<Chunk, "header" | "rows" | "lines">[] = [];
   const table = await readInput(
     file,
     readOptions,
-    (header) => selectForPrediction(state, weights, header),
+    (header) => selectNewRows(fit, flags, header),
     ({ header, rows, lines }) => chunks.push({ header, rows: json ? [] : rows, lines }),
   );
   const lines = chunks.flatMap((chunk) => chunk.lines);
   // A model such as y ~ 1 reads no column, and still needs the number of rows.
   const rows = Object.keys(table).length > 0 ? table : { lines };
-  const prediction = fit.predict(rows, { interval, level, original, weights });
+  const given = Object.entries({ interval, level, original, weights });
+  const options = Object.fromEntries(given.filter(([, value]) => value !== undefined)) as Record<
+    string,
+    never
+  >;
+  const prediction: Partial<Prediction> & Pick<Prediction, "extrapolated"> =
+    forecast && fit instanceof PraisWinstenFit
+      ? fit.forecast(rows, options)
+      : fit.predict(rows, options);
+  const columns = RESULTS.filter((name) => name in prediction);
+  const kind = interval ?? (forecast ? "prediction" : "confidence");
   warnOfExtrapolation(prediction, lines);
-  if (json) return print(jsonText({ interval, level: levelOf(level), lines, ...prediction }));
+  const settings = fit instanceof Lowess ? {} : { interval: kind, level: levelOf(level) };
+  if (json) return print(jsonText({ ...settings, lines, ...prediction }));
 
   // The header of JSON Lines grows as its fields come.
   const { header } = chunks[chunks.length - 1];
-  await print(csvLines([[...inputHeadings(header, RESULTS), ...RESULTS]]));
+  await print(csvLines([[...inputHeadings(header, columns), ...columns]]));
   let start = 0;
   for (const chunk of chunks) {
-    const results = (i: number) => RESULTS.map((name) => prediction[name][start + i]);
+    const results = (i: number) => columns.map((name) => prediction[name]?.[start + i] ?? null);
     const absent = header.slice(chunk.header.length).fill("");
     await print(csvLines(chunk.rows.map((cells, i) => [...cells, ...absent, ...results(i)])));
     start += chunk.rows.length;
@@ -97,7 +121,10 @@ async function runPredict(model: string, file: Files, flags: Flags): Promise<voi
 }
 
 /** A column in other units than it was fitted in, such as dates as day numbers, shows only here. */
-function warnOfExtrapolation({ extrapolated }: Prediction, lines: readonly number[]): void {
+function warnOfExtrapolation(
+  { extrapolated }: Pick<Prediction, "extrapolated">,
+  lines: readonly number[],
+): void {
   const flagged = lines.filter((_, i) => extrapolated[i]);
   if (flagged.length === 0) return;
   const share = `${formatCount(flagged.length)} of ${formatCounted(lines.length, "row")}`;

@@ -58,6 +58,20 @@ export function selectForModel(
   };
 }
 
+/** The columns of several selections. One is read as text only if none needs it as numbers. */
+export function mergeSelections(selections: readonly Selection[]): Selection {
+  const names = [...new Set(selections.flatMap((each) => each.names))];
+  const isText = (name: string) =>
+    selections.every((each) => !each.names.includes(name) || each.asText?.includes(name));
+  const levels = new Map(selections.flatMap((each) => [...(each.levels ?? [])]));
+  return {
+    ...selections[0],
+    names,
+    asText: names.filter(isText),
+    ...(levels.size > 0 && { levels }),
+  };
+}
+
 /** The column whose values are a factor's levels, if they are not computed. */
 function columnOfLevels(node: Expression | undefined): string | undefined {
   if (node?.kind === "name") return node.name;
@@ -96,29 +110,45 @@ function mayBeValues(levels: readonly string[]): boolean {
   return levels.every((level) => /^(TRUE|FALSE)$/.test(level) || String(Number(level)) === level);
 }
 
+/** An option's column that new rows must have too, with the levels that the fit found in it. */
+export interface KnownKey {
+  readonly text: string;
+  readonly levels: readonly string[];
+}
+
 /** The columns of a file of new rows that a fit needs, with the levels that it found in them. */
 export function selectForPrediction(
   { request, learned }: Pick<FitState, "request" | "learned">,
   weights: string | undefined,
   header: readonly string[],
+  keys: readonly KnownKey[] = [],
 ): Selection {
   const { model, columns = [] } = request;
   const sides = weights === undefined ? [] : [sideOf(weights, (name) => !lacks(header, name))];
-  const used = [...model.variables, ...model.offsets, ...sides];
+  const keySides = keys.map(({ text }) => sideOf(text, (name) => !lacks(header, name)));
+  const used = [...model.variables, ...model.offsets, ...sides, ...keySides];
   const names = [...new Set(used.flatMap(({ expression }) => columnsIn(expression)))].filter(
     (name) => !learned.constants.has(name),
   );
-  const asText = columnsUsed(model.source, { weights: sides[0]?.source }, columns).asText.filter(
-    (name) => names.includes(name),
-  );
+  const asText = columnsUsed(
+    model.source,
+    { weights: sides[0]?.source, keys: keySides.map(({ source }) => source) },
+    columns,
+  ).asText.filter((name) => names.includes(name));
   const levels = new Map<string, readonly string[]>();
   const add = (name: string, found: readonly string[]) =>
     levels.set(name, [...(levels.get(name) ?? []), ...found]);
   for (const [name, found] of used.flatMap(({ expression }) => comparisonsIn(expression)))
     if (asText.includes(name) && !mayBeValues(found)) add(name, found);
-  for (const { label, expression } of model.variables) {
+  const factors = [
+    ...model.variables.map(({ label, expression }) => ({
+      expression,
+      found: learned.levels.get(label),
+    })),
+    ...keySides.map(({ expression }, i) => ({ expression, found: keys[i].levels })),
+  ];
+  for (const { expression, found } of factors) {
     const name = columnOfLevels(expression);
-    const found = learned.levels.get(label);
     if (name === undefined || found === undefined) continue;
     // In factor(cyl) + log(cyl), the column must stay numbers.
     if (asText.includes(name) || !mayBeValues(found)) add(name, found);

@@ -108,7 +108,11 @@ function caveats(report: FitReport): string[] {
     notes.push("The mean, SD, R² and sums of squares are of the response less its offsets.");
   }
   if (report.weights !== undefined) {
-    notes.push("The mean, SD, R², sums of squares and residuals are weighted.");
+    notes.push(
+      estimator
+        ? "The measures of fit are weighted, and each residual is multiplied by the root of its weight."
+        : "The mean, SD, R², sums of squares and residuals are weighted.",
+    );
   }
   return notes;
 }
