@@ -54,9 +54,13 @@ export function sigmasOf(subject: Subject, { sigmas = [] }: FitPlotOptions): num
   if (!list.every((each) => Number.isFinite(each) && each > 0))
     throw badOption("sigmas", "a positive number, or a list of them", sigmas);
   const { fit } = subject;
-  if (list.length > 0 && (fit instanceof Lowess || subject.hasWeights || Number.isNaN(fit.sigma)))
-    throw refusal("lines of ± s", subject);
-  return list;
+  if (list.length === 0) return list;
+  // Under some estimators, s is the spread of transformed residuals and not of those that are drawn.
+  const hasSpread =
+    !(fit instanceof Lowess || subject.hasWeights || Number.isNaN(fit.sigma)) &&
+    (subject.plain || hasPlainInterval(fit, "prediction"));
+  if (hasSpread) return list;
+  throw refusal("lines of ± s", subject);
 }
 
 /** Whether another estimator has an interval and, for a new case, adds the same s² in every row. */

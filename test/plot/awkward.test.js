@@ -1,5 +1,15 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { iv, lowess, ols, quantileRegression, restoreFit } from "../../src/index.ts";
+import {
+  feasibleWls,
+  iv,
+  lowess,
+  ols,
+  praisWinsten,
+  quantileRegression,
+  restoreFit,
+  ridge,
+  robustRegression,
+} from "../../src/index.ts";
 import * as entry from "../../src/plot/index.ts";
 import { expectError } from "../support/expect.js";
 import { panelsOf, readerOf, sample, textsOf } from "./support.js";
@@ -23,6 +33,10 @@ it.each([
   ["faults outside the subset", () => ols("y ~ log(x) + z", data, { subset: "x > 0" })],
   ["weights as an array", () => ols("y ~ x * g", data, { weights: data.w })],
   ["a quantile", () => quantileRegression("y ~ x + z", data, { tau: 0.75 })],
+  ["robust weights", () => robustRegression("y ~ x + z", data)],
+  ["Prais-Winsten", () => praisWinsten("y ~ x + z", data)],
+  ["a ridge penalty", () => ridge("y ~ x + z", data)],
+  ["estimated weights", () => feasibleWls("y ~ x + z", data, { by: "g" })],
   ["a condition", () => ols("y ~ I(x > 0) * z", data)],
   ["leverage one", () => ols("y ~ x + one", data, { vcov: "HC3" })],
   ["an aliased term", () => ols("y ~ x + I(2 * x) + z", data)],
@@ -145,6 +159,8 @@ it("refuses what it cannot draw, and says why", () => {
   expectError(() => plots.plotFit(fit, { width: 10 }), "BAD_OPTION", "width");
   expectError(() => plots.plotFit(weighted, { sigmas: 2 }), "NOT_APPLICABLE", "weights");
   expectError(() => plots.plotFit(weighted, { bands: "both" }), "NOT_APPLICABLE", "prediction");
+  for (const other of [feasibleWls("y ~ x", data, { by: "g" }), praisWinsten("y ~ x", data)])
+    expectError(() => plots.plotFit(other, { sigmas: 2 }), "NOT_APPLICABLE", "± s");
   expectError(() => plots.plotResiduals(fit, { x: "nope" }), "UNKNOWN_COLUMN");
   expectError(() => plots.plotResidualSeries(fit, { time: "g" }), "BAD_DATA", "order");
   expectError(() => plots.plotQQ(restoreFit(fit.toJSON())), "NO_DATA");

@@ -8,6 +8,11 @@ import {
   lowess,
   ols,
   olsRolling,
+  praisWinsten,
+  quantileRegression,
+  ridge,
+  robustRegression,
+  feasibleWls,
   samplingDistribution,
 } from "../../src/index.ts";
 import * as plots from "../../src/plot/index.ts";
@@ -116,6 +121,25 @@ describe("plotFit", () => {
     expectDots(reader, data.x, data.y);
     const at = (x) => fit.predict([{ x }], { interval: "confidence" });
     expectOn(reader, reader.paths("area")[0], (x) => [...at(x).lower, ...at(x).upper]);
+  });
+
+  it.each([
+    ["robust", () => robustRegression("y ~ x", data)],
+    ["quantile", () => quantileRegression("y ~ x", data)],
+    ["Prais-Winsten", () => praisWinsten("y ~ x", data)],
+    ["ridge", () => ridge("y ~ x", data)],
+    ["feasible weighted", () => feasibleWls("y ~ x", data, { by: "g" })],
+  ])("draws a %s fit's line over the data, with no band but its own", (_, make) => {
+    const fit = make();
+    const reader = read(plots.plotFit(fit));
+    const [intercept, slope] = fit.coefficients;
+    expectDots(reader, data.x, data.y);
+    expectOn(reader, reader.paths("line")[0], (x) => [intercept + slope * x]);
+    const row = data.x.indexOf(Math.min(...data.x));
+    for (const [i, corners] of reader.paths("area").reverse().entries()) {
+      const { upper } = fit.predict(undefined, { interval: ["confidence", "prediction"][i] });
+      expect(reader.isNear(corners[0], [data.x[row], upper[row]])).toBe(true);
+    }
   });
 
   it("draws a lowess curve", () => {
