@@ -48,6 +48,8 @@ export class Blocks {
   private readonly early: number[] = [];
   private readonly late: number[] = [];
   private readonly fields: Field[] = [];
+  /** The required sources that are no column of the block, such as keys and instruments. */
+  private readonly unsummed: number[];
   private readonly flags: number;
   private readonly kept: number;
   private isCompacted = false;
@@ -61,6 +63,10 @@ export class Blocks {
     const wasm = kernels();
     const { tasks, columns } = plan;
     this.plan = plan;
+    const summed = new Set([...columns, plan.weights]);
+    this.unsummed = plan.required.filter(
+      (slot) => tasks[slot].node.kind === "source" && !summed.has(slot),
+    );
     this.spacing = spacing;
     this.capacity = blockRows;
     // The spare cache line is the kernels' padding, and puts slots in different cache sets.
@@ -211,11 +217,14 @@ export class Blocks {
     throw this.overflowIn(this.isClean.indexOf(false, this.plan.screened));
   }
 
-  /** Whether only a missing value could drop any of the rows that have been loaded. */
+  /** Whether only a gap that would show in the sums could drop any of the rows that have been loaded. */
   private wantsAll(count: number): boolean {
     const { subset, weights } = this.plan;
+    const wasm = kernels();
     return (
-      subset < 0 && (weights < 0 || kernels().isPositive(this.addresses[weights], count) !== 0)
+      subset < 0 &&
+      (weights < 0 || wasm.isPositive(this.addresses[weights], count) !== 0) &&
+      this.unsummed.every((slot) => wasm.isComplete(this.addresses[slot], count) !== 0)
     );
   }
 
