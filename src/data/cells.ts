@@ -30,8 +30,9 @@ export class ArrayCells implements Cells {
     // Every typed array of numbers can be copied into a Float64Array as one of its own kind can.
     const isTyped = ArrayBuffer.isView(values) && typeof values[0] === "number";
     this.typed = isTyped ? (values as Float64Array) : undefined;
+    // Arrays of every kind pass here, and `values[0]` would box them.
     this.isUnboxed =
-      Array.isArray(values) && typeof values[0] === "number" && !values.includes(null);
+      Array.isArray(values) && typeof Reflect.get(values, 0) === "number" && !values.includes(null);
   }
 
   get origin(): unknown {
