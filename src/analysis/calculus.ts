@@ -77,7 +77,10 @@ function choose(test: Node, yes: Node, no: Node): Node {
   return isZero(yes) && isZero(no) ? ZERO : step("IfElse", test, yes, no);
 }
 
-/** The chain rule, from the operands' derivatives. Steps that only jump have a slope of zero. */
+/**
+ * The chain rule, from the operands' derivatives. Steps that only jump have a slope of zero. There
+ * is no default, so that a new step without a rule fails to compile.
+ */
 function chain(node: Step, da: Node, db: Node, dc: Node): Node {
   if (isZero(da) && isZero(db) && isZero(dc)) return ZERO;
   const { a, b } = node;
@@ -92,6 +95,7 @@ function chain(node: Step, da: Node, db: Node, dc: Node): Node {
       return plus(times(da, b), times(a, db));
     case "Divide":
       return over(minus(da, times(node, db)), b);
+    case "WholePower":
     case "Power":
       return plus(
         times(da, times(b, step("Power", a, minus(b, ONE)))),
@@ -141,7 +145,18 @@ function chain(node: Step, da: Node, db: Node, dc: Node): Node {
       return times(da, step("Sinh", a));
     case "Tanh":
       return over(da, square(step("Cosh", a)));
-    default:
+    case "Equal":
+    case "Less":
+    case "LessOrEqual":
+    case "Floor":
+    case "Ceiling":
+    case "Truncate":
+    case "Round":
+    case "And":
+    case "Or":
+    case "IsMissing":
+    case "IsFinite":
+    case "Lookup":
       return ZERO;
   }
 }

@@ -41,6 +41,15 @@ describe("marginal effects", () => {
     expectClose(at(8), pair(linearCombination(fit, [0, 1, 1, 192])));
   });
 
+  test.each([2, 3, 4, 16, 17])("follow a power of %i", (k) => {
+    const fit = ols(`y ~ z + I(z^${k})`, data);
+    const slope = linearCombination(fit, [0, 1, k * (-1.5) ** (k - 1)]);
+    expectClose(pair(marginalEffects(fit, { at: { z: -1.5 } })[0]), pair(slope));
+    const { estimate, standardError } = fit.term("z");
+    const error = Math.abs(k * estimate ** (k - 1)) * standardError;
+    expectClose(pair(deltaMethod(fit, `z^${k}`)), [estimate ** k, error]);
+  });
+
   test("can stay on a response's log scale", () => {
     const fit = ols("log(y) ~ z + s", data);
     expectClose(marginalEffects(fit, { scale: "log" }).map(pair), fit.tidy().slice(1).map(pair));
