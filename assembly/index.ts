@@ -36,7 +36,7 @@ export { addRoughSums, mergeParts, momentsOf, restartSums } from "./bulk/merge";
 export { solveSums } from "./bulk/solve-sums";
 export { createPart, exportSums, sumsBytes, valuesOf } from "./bulk/sums";
 export { record, recordNone } from "./bulk/results";
-export { createMoments, improveShifts } from "./moments";
+export { improveShifts } from "./moments";
 export { addCells, cellsBytes, cellsOf, setShifts, shiftsOf } from "./split-sums";
 export { restoreOrigins } from "./origins";
 export { Density, densitySandwich } from "./quantile/density";

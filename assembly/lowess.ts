@@ -2,6 +2,7 @@
 
 import { add, addProduct, both, first, mul, second, sub } from "./lanes";
 import { allocate, get, mark, release, set } from "./memory";
+import { medianMagnitude } from "./selection";
 
 /**
  * On one side of a point the tricube weight is a polynomial of degree 9, so a run of rows enters a
@@ -128,28 +129,6 @@ export function interpolate(out: usize, x: usize, n: i32, xs: usize, ys: usize, 
   }
 }
 
-/** The value of rank k among n, which are reordered: Hoare's FIND with scattered pivots. */
-function valueOfRank(values: usize, n: i32, k: i32): f64 {
-  let seed: u32 = 1;
-  for (let from = 0, to = n - 1; from < to;) {
-    seed = seed * 1664525 + 1013904223;
-    const pivot = get<f64>(values, from + <i32>((seed >> 4) % <u32>(to - from + 1)));
-    let i = from,
-      j = to;
-    while (i <= j) {
-      while (get<f64>(values, i) < pivot) i++;
-      while (get<f64>(values, j) > pivot) j--;
-      if (i > j) break;
-      const value = get<f64>(values, i);
-      set<f64>(values, i++, get<f64>(values, j));
-      set<f64>(values, j--, value);
-    }
-    if (j < k) from = i;
-    if (k < i) to = j;
-  }
-  return get<f64>(values, k);
-}
-
 /**
  * w = (1 - u²)², where u is a residual over six times the median of their sizes. Returns false,
  * with w spoilt, if that median is too near zero to scale by.
@@ -163,7 +142,7 @@ export function robustnessWeights(w: usize, y: usize, fitted: usize, n: i32): bo
     missed += distance;
     size += abs(get<f64>(y, i));
   }
-  const limit = 3 * (valueOfRank(w, n, n >> 1) + valueOfRank(w, n, (n - 1) >> 1));
+  const limit = 6 * medianMagnitude(w, n, w, 0, Infinity);
   if (limit < (1e-7 * missed) / n || missed <= 1e-14 * size) return false;
   for (let i = 0; i < n; i++) {
     const u = abs(get<f64>(y, i) - get<f64>(fitted, i)) / limit;

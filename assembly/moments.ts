@@ -219,7 +219,7 @@ export function peak(column: usize, n: i32): f64 {
 
 /** The power of two that brings `magnitude` near 1. */
 @inline
-export function scaleFor(magnitude: f64): f64 {
+function scaleFor(magnitude: f64): f64 {
   return 1 / min(max(binade(magnitude), binade(1e-300)), binade(1e300));
 }
 

@@ -31,7 +31,7 @@ function select(values: usize, n: i32, rank: i32): void {
 
 /**
  * The median magnitude of n values, or NaN if it is not in [low, high]. Only those in that range
- * are copied to `spare`, which needs room for n + 1, so a narrow range is quick.
+ * are copied to `spare`, so a narrow range is quick. It needs room for n, and may be `values`.
  */
 export function medianMagnitude(values: usize, n: i32, spare: usize, low: f64, high: f64): f64 {
   const least = both(low),

@@ -32,7 +32,7 @@ export interface ArrowVector {
 }
 
 /** The format's numbers for its types. */
-export const TYPE = {
+const TYPE = {
   dictionary: -1,
   null: 1,
   int: 2,

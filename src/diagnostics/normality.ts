@@ -49,7 +49,7 @@ function sortedScores({ scaled, n, moments }: Residuals): Float64Array {
     .sort();
 }
 
-export function kolmogorovSmirnovOf(residuals: Residuals): KolmogorovSmirnovResult {
+function kolmogorovSmirnovOf(residuals: Residuals): KolmogorovSmirnovResult {
   const { n } = residuals;
   if (n < 5) throw notApplicable(residuals, `needs at least 5 rows, but the fit has ${n}.`);
   const scores = sortedScores(residuals);

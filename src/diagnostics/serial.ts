@@ -67,7 +67,7 @@ export function correlationsOf(series: Series, lags: number): Float64Array {
   return sums.subarray(1).map((sum) => sum / sums[0]);
 }
 
-export function autocorrelationsOf(series: Series, lags?: number): Autocorrelations {
+function autocorrelationsOf(series: Series, lags?: number): Autocorrelations {
   const { longest, gaps, residuals } = series;
   const count = lags ?? Math.min(Math.floor(10 * Math.log10(longest)), longest - 1);
   const correlations = correlationsOf(series, count);
@@ -79,7 +79,7 @@ export function autocorrelationsOf(series: Series, lags?: number): Autocorrelati
   };
 }
 
-export function ljungBoxOf(series: Series, lags = 1): SerialResult {
+function ljungBoxOf(series: Series, lags = 1): SerialResult {
   const { n } = series.residuals;
   const correlations = correlationsOf(series, lags);
   const statistic =

@@ -67,7 +67,7 @@ export function testSquares(
   return { name, statistic, df: [dfModel], pValue, rSquared, variation: Math.sqrt(ssModel / n) };
 }
 
-export function breuschPaganOf(residuals: Residuals, studentize = true): VarianceResult {
+function breuschPaganOf(residuals: Residuals, studentize = true): VarianceResult {
   const name = `${studentize ? "Studentized " : ""}Breusch-Pagan test`;
   return testSquares(residuals, name, keptPredictors(residuals), studentize);
 }

@@ -52,3 +52,13 @@ test("only the engine loads the kernels, and the core imports no package", () =>
   );
   expect(strays).toEqual([]);
 });
+
+// The compiler accepts a repeated name, and one kernel then stands in for the other.
+test("no two kernels are exported under one name", () => {
+  const names = ["core", "index"].flatMap((entry) => {
+    const text = readFileSync(new URL(`assembly/${entry}.ts`, root), "utf8");
+    const { statements } = ts.createSourceFile(entry, text, ts.ScriptTarget.Latest);
+    return statements.flatMap((each) => each.exportClause.elements.map(({ name }) => name.text));
+  });
+  expect(names.filter((name, i) => names.indexOf(name) < i)).toEqual([]);
+});
