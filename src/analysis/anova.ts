@@ -14,6 +14,7 @@ import {
   testSubspace,
 } from "./subspaces";
 
+/** The options of `anova`. */
 export interface AnovaOptions {
   /** Each term after those before it (the default), or after all that do not contain it. */
   readonly type?: "sequential" | "II" | undefined;

@@ -19,6 +19,7 @@ import { times } from "./calculus";
 import { checkHasError, nonsingular } from "./estimate";
 import { axis, keptColumns, testSubspace } from "./subspaces";
 
+/** The options of `chowTest`. Give one of `group` and `at`. */
 export interface ChowOptions {
   /** The index in the table of the first row after the break. */
   readonly at?: number | undefined;

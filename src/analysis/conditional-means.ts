@@ -15,6 +15,7 @@ import { over, plus, ZERO } from "./calculus";
 import { unitNear } from "./sample";
 import { type TableOptions, TableRows } from "./table-rows";
 
+/** The options of `conditionalMeans`. */
 export interface MeansOptions extends TableOptions, LevelOptions {
   /** Names or expressions. */
   readonly y: string;
@@ -23,6 +24,7 @@ export interface MeansOptions extends TableOptions, LevelOptions {
   readonly bins?: number | ArrayLike<number> | undefined;
 }
 
+/** The mean of `y`, with its interval, at one value of `x` or in one bin. */
 export interface ConditionalMean {
   /** A bin holds its `from` and, if it is the last, its `to`. */
   from?: number;

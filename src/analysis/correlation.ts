@@ -11,6 +11,7 @@ import { times } from "./calculus";
 import { effectsOf } from "./subspaces";
 import { type TableOptions, TableRows } from "./table-rows";
 
+/** The options of `correlationMatrix` and `covarianceMatrix`. */
 export interface MatrixOptions extends TableOptions {
   /** Names or expressions; unless set, every column that is neither text nor empty. */
   readonly columns?: readonly string[] | undefined;
@@ -26,6 +27,7 @@ export interface ColumnMatrix {
   nObs: number;
 }
 
+/** The options of `partialCorrelation`. */
 export interface PartialOptions extends TableOptions {
   readonly x: string;
   readonly y: string;

@@ -17,6 +17,7 @@ import { onlyIndex } from "./term-names";
 /** Text, a weight for every term in order, or weights by the terms' names. */
 export type LinearCombination = string | ArrayLike<number> | Readonly<Record<string, number>>;
 
+/** A smooth function of the coefficients, which it is given by their terms' names. */
 export type CoefficientFunction = (coefficients: Readonly<Record<string, number>>) => number;
 
 type Tangent = Pick<Evaluated, "value" | "gradient">;

@@ -7,6 +7,7 @@ import { checkKeys, choiceOf, levelOf } from "../options";
 import { minus, ONE, over, times, ZERO } from "./calculus";
 import { type Effect, type Measure, Scenario } from "./effects";
 
+/** The options of `elasticities`. */
 export interface ElasticityOptions extends LevelOptions {
   /**
    * Values at which to hold some variables, or `"means"` for every continuous one at its mean.
@@ -15,6 +16,7 @@ export interface ElasticityOptions extends LevelOptions {
   readonly at?: Readonly<Record<string, Cell>> | "means" | undefined;
 }
 
+/** The options of `marginalEffects`. */
 export interface MarginalOptions extends ElasticityOptions {
   /** For a logged response: effects on its original scale (the default), or on the logarithm. */
   readonly scale?: "original" | "log" | undefined;

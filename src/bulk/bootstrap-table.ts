@@ -24,11 +24,13 @@ import { rough, termTable } from "./summaries-text";
 
 const INTERVAL_TYPES = ["percentile", "bca", "t"] as const;
 
+/** The options of a bootstrap's `intervals`. */
 export interface IntervalOptions extends LevelOptions {
   /** `"percentile"` unless set. */
   readonly type?: (typeof INTERVAL_TYPES)[number] | undefined;
 }
 
+/** One term's bootstrap confidence interval. */
 export interface BootstrapInterval extends Limits {
   term: string;
   /** The original fit's. */
@@ -44,7 +46,13 @@ function titleOf(formula: string, { method, details }: Scheme, replications: num
   return `${name} bootstrap of ${formula}: ${[formatCounted(replications, "replication"), ...details].join(", ")}`;
 }
 
-/** A fit's bootstrap replications. Their `population` is the fit's coefficients. */
+/**
+ * A fit's bootstrap replications. Their `population` is the fit's coefficients.
+ *
+ * @example
+ * const draws = bootstrap(ols("mpg ~ wt", cars), { seed: 1 });
+ * draws.intervals({ type: "bca" }); // one for each term
+ */
 export class BootstrapTable extends ResampledTable {
   readonly method: BootstrapMethod;
 

@@ -14,6 +14,7 @@ import {
 import { Resampling } from "./resampling";
 import { type SchemeOptions, schemeOf } from "./schemes";
 
+/** The options of `bootstrap`. */
 export interface BootstrapOptions extends SchemeOptions, ReplicationOptions {}
 
 const OPTIONS = ["method", "cluster", "blockLength", "multipliers", ...REPLICATION_OPTIONS];

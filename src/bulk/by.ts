@@ -14,6 +14,7 @@ import {
   shaped,
 } from "./jobs";
 
+/** The options of `olsBy`. */
 export interface OlsByOptions extends BulkOptions {
   /** The column, or columns, whose values name the groups. The rows may be in any order. */
   readonly by: By;

@@ -49,7 +49,14 @@ export interface FitTableRow<Key> extends TermEstimate {
   status: FitStatus;
 }
 
-/** Many fits of one model, held as arrays. Fit i and term j are at `i * terms.length + j`. */
+/**
+ * Many fits of one model, held as arrays. Fit i and term j are at `i * terms.length + j`.
+ *
+ * @example
+ * const fits = olsBy("mpg ~ wt", cars, { by: "cyl" });
+ * fits.keys; // [4, 6, 8]
+ * fits.column("wt"); // the slope in each of those groups
+ */
 export class FitTable<Key = unknown> {
   /** How many fits there are. */
   readonly length: number;

@@ -89,7 +89,12 @@ export class Resampling {
   }
 }
 
-/** Replications that were drawn from a table's rows. */
+/**
+ * Replications that were drawn from a table's rows.
+ *
+ * @example
+ * samplingDistribution("mpg ~ wt", cars, { size: 10 }).rows(0); // the first sample's ten rows
+ */
 export class ResampledTable extends ReplicationTable {
   readonly #resampling: Resampling;
 

@@ -14,6 +14,7 @@ import { FitTable } from "./fit-table";
 import { type By, groupRows } from "./grouping";
 import { type BulkJob, countOf, type ProgressOptions, reporter, runBulk, shaped } from "./jobs";
 
+/** The options of `olsRolling`. */
 export interface OlsRollingOptions extends RowOptions, ProgressOptions {
   /** How many input rows a window covers, or with `time` what span of it; or `"expanding"`. */
   readonly window: number | "expanding";
@@ -25,7 +26,12 @@ export interface OlsRollingOptions extends RowOptions, ProgressOptions {
   readonly by?: By | undefined;
 }
 
-/** A fit for each input row, on the window that ends with it. */
+/**
+ * A fit for each input row, on the window that ends with it.
+ *
+ * @example
+ * olsRolling("stock ~ market", days, { window: 250 }).forecastErrors; // one for each row
+ */
 export class RollingTable extends FitTable<number> {
   /** Each row's response less its forecast by the previous row's fit, or NaN. */
   readonly forecastErrors: Float64Array;

@@ -16,6 +16,7 @@ import {
 } from "./replications";
 import { ResampledTable, Resampling } from "./resampling";
 
+/** The options of `samplingDistribution`. */
 export interface SamplingOptions extends BulkOptions, ReplicationOptions {
   /** How many rows each sample has. */
   readonly size: number;

@@ -21,8 +21,10 @@ import { meanOf } from "./spread";
 
 export const METHODS = ["pairs", "residual", "wild", "cluster", "wild-cluster", "block"] as const;
 
+/** What each replication of a bootstrap draws. */
 export type BootstrapMethod = (typeof METHODS)[number];
 
+/** A wild bootstrap's multipliers: Rademacher's are ±1, and Webb's ±√½, ±1 and ±√1½. */
 export type Multipliers = "rademacher" | "webb";
 
 export interface ClusterOptions {

@@ -23,6 +23,7 @@ export interface DrawnRegressor {
   readonly sd?: number | undefined;
 }
 
+/** How a simulation's errors are drawn. The fields can be combined, and the mean is always 0. */
 export interface SimulatedErrors {
   /** 1 unless set. With `spread`, its square is the average of the rows' variances. */
   readonly sd?: number | undefined;

@@ -18,6 +18,7 @@ import {
 import { RESPONSE, readModel, type SimulationModel, WEIGHTS } from "./simulate-model";
 import { ReplicationTable } from "./summaries";
 
+/** The options of `simulate`. */
 export interface SimulateOptions extends ReplicationOptions {
   /** How many rows each sample has. It may be left out if a regressor's values are given. */
   readonly size?: number | undefined;
@@ -33,7 +34,13 @@ function termsOf({ fitsIntercept, intercept, variables }: Process) {
   return fitsIntercept ? [{ term: "(Intercept)", value: intercept }, ...slopes] : slopes;
 }
 
-/** The fits of a simulation. `population` holds the stated coefficients of the fitted terms. */
+/**
+ * The fits of a simulation. `population` holds the stated coefficients of the fitted terms.
+ *
+ * @example
+ * const fits = simulate({ coefficients: { x: 2 } }, { size: 50, seed: 1 });
+ * ols(fits.formula, fits.data(0)); // the first fit, with its rows
+ */
 export class SimulationTable extends ReplicationTable {
   /** What was fitted, such as `"y ~ x"`. */
   readonly formula: string;

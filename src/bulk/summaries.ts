@@ -22,11 +22,13 @@ export interface Experiment {
   title(): string;
 }
 
+/** The options of `summarize`. */
 export interface SummarizeOptions extends LevelOptions {
   /** Which quantiles to give; 0.025, 0.25, 0.5, 0.75 and 0.975 unless set. */
   readonly probabilities?: readonly number[] | undefined;
 }
 
+/** The options of `histogram` and `histogramText`. */
 export interface HistogramOptions {
   /** How many bins there are; unless set, twice the cube root of the count, up to 30. */
   readonly bins?: number | undefined;
@@ -59,7 +61,12 @@ function probabilitiesOf(value: unknown = DEFAULT_PROBABILITIES): readonly numbe
   throw badOption("probabilities", "an array of numbers from 0 to 1", value);
 }
 
-/** Fits of random samples from a model whose coefficients are known. Summaries are made on demand. */
+/**
+ * Fits of random samples from a model whose coefficients are known. Summaries are made on demand.
+ *
+ * @example
+ * simulate({ coefficients: { x: 2 } }, { size: 50 }).summarize()[1].coverage; // about 0.95
+ */
 export class ReplicationTable extends FitTable<number> {
   /** Passing it again gives the same replications. */
   readonly seed: number;

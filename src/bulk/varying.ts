@@ -21,11 +21,13 @@ import {
   shaped,
 } from "./jobs";
 
+/** The options of `olsMany`. */
 export interface OlsManyOptions extends BulkOptions {
   /** The names of the response columns. */
   readonly responses: readonly string[];
 }
 
+/** The options of `olsScan`. */
 export interface OlsScanOptions extends BulkOptions {
   /** The names of the columns to add to the model, one at a time. */
   readonly candidates: readonly string[];

@@ -25,6 +25,7 @@ import {
 import { Resampling } from "./resampling";
 import { type ClusterOptions, clustersOf, type Multipliers, multipliersOf } from "./schemes";
 
+/** The options of `wildClusterTest`. */
 export interface WildClusterOptions extends ClusterOptions, ReplicationOptions {
   /** The coefficient under the hypothesis; 0 unless set. */
   readonly value?: number | undefined;

@@ -2,6 +2,7 @@ import { choiceOf } from "../options";
 
 const ALTERNATIVES = ["greater", "less", "two.sided"] as const;
 
+/** The direction in which a test looks for a departure from its hypothesis. */
 export type Alternative = (typeof ALTERNATIVES)[number];
 
 export function alternativeOf(value: unknown): Alternative {

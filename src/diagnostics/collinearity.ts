@@ -10,6 +10,7 @@ import { normalise } from "../inference/covariance";
 import type { Solution } from "../solve/solution";
 import { logVolume, spectralNorm } from "./spectrum";
 
+/** One term's variance inflation factor, from `vif`. */
 export interface Inflation {
   /** As in the formula, so a factor is one term. */
   term: string;

@@ -26,6 +26,7 @@ import { influenceOf } from "./influence";
 import { residualsOf } from "./residuals";
 import { spreadByGroupOf } from "./variance-groups";
 
+/** The options of `diagnose`. */
 export interface DiagnoseOptions {
   /** A column that sorts the rows into groups, such as countries. */
   readonly group?: ColumnOption | undefined;

@@ -21,11 +21,13 @@ const MOST_VALUES = 2 ** 28;
 /** Below this the variance of d, times the degrees of freedom, is rounding. */
 const NO_VARIANCE = 1e-9;
 
+/** The options of `durbinWatson`. */
 export interface DurbinWatsonOptions extends SeriesOptions {
   /** `"greater"`, the default, is positive autocorrelation. */
   readonly alternative?: Alternative | undefined;
 }
 
+/** The result of `durbinWatson`. */
 export interface DurbinWatsonResult extends SerialResult {
   /** Whether the p-value is exact, as it is below 100 rows, or a normal approximation. */
   exact: boolean;

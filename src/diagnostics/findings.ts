@@ -14,6 +14,7 @@ const MOST_NAMED = 5;
 /** With fewer groups, clustered errors are themselves unreliable. */
 export const LEAST_CLUSTERS = 10;
 
+/** The stable name of each check that `diagnose` makes. */
 export type FindingKind =
   | "perfect-fit"
   | "aliased"
@@ -38,6 +39,7 @@ export interface Remedy {
   call: string;
 }
 
+/** One fault that `diagnose` found, with what to do about it. */
 export interface Finding {
   kind: FindingKind;
   severity: Severity;

@@ -27,6 +27,7 @@ export interface Influence {
   dfbetas?: Float64Array[];
 }
 
+/** The options of `influence`. */
 export interface InfluenceOptions {
   /** Whether to give DFBETAS too, which take as much memory as the design; false unless set. */
   readonly dfbetas?: boolean | undefined;

@@ -10,6 +10,7 @@ import { notApplicable, type Residuals, residualsOf } from "./residuals";
 
 export const MOST_SHAPIRO_ROWS = 5000;
 
+/** The result of `jarqueBera`, with the moments that it rests on. */
 export interface JarqueBeraResult extends TestResult {
   /** 0 for a normal distribution. */
   skewness: number;
@@ -17,6 +18,7 @@ export interface JarqueBeraResult extends TestResult {
   kurtosis: number;
 }
 
+/** The result of `kolmogorovSmirnov`. Its `pValue` is Lilliefors'. */
 export interface KolmogorovSmirnovResult extends TestResult {
   /** Valid only for a mean and variance known beforehand, so too large here. Exact below 100 rows. */
   classicalPValue: number;

@@ -15,6 +15,7 @@ export interface OutlierTest extends TestResult {
   unadjustedPValue: number;
 }
 
+/** The rows whose residuals are beyond some multiple of s, and a test of the largest. */
 export interface Outliers {
   beyond: number;
   count: number;
@@ -28,6 +29,7 @@ export interface Outliers {
   bonferroni: OutlierTest;
 }
 
+/** The options of `outliers`. */
 export interface OutlierOptions {
   /** How many times s a residual must exceed; 2 unless set. */
   readonly beyond?: number | undefined;

@@ -17,11 +17,13 @@ import {
 
 const HIGHEST_POWER = 10;
 
+/** The options of `resetTest`. */
 export interface ResetOptions {
   /** The powers of the fitted values to add, each from 2 to 10; `[2, 3]` unless set. */
   readonly powers?: number | readonly number[] | undefined;
 }
 
+/** The result of `resetTest`. */
 export interface ResetResult extends TestResult {
   /** The share of the residual sum of squares that the powers explain. */
   rSquared: number;

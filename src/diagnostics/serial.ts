@@ -16,11 +16,13 @@ import {
 } from "./residuals";
 import { laggedColumns, pairsAt, type Series, type SeriesOptions, seriesOf } from "./serial-order";
 
+/** The options of `breuschGodfrey`, `ljungBox` and `autocorrelations`. */
 export interface LagOptions extends SeriesOptions {
   /** The longest lag. */
   readonly lags?: number | undefined;
 }
 
+/** The result of a test of autocorrelation. */
 export interface SerialResult extends TestResult {
   /** The residuals' autocorrelation at lag 1. */
   rho: number;
@@ -28,11 +30,13 @@ export interface SerialResult extends TestResult {
   gaps: number;
 }
 
+/** The result of `breuschGodfrey`. */
 export interface BreuschGodfreyResult extends SerialResult {
   /** The share of the residual sum of squares that the earlier residuals explain. */
   rSquared: number;
 }
 
+/** The residuals' correlation with themselves at each lag. */
 export interface Autocorrelations {
   /** 1, 2 and so on. */
   lags: number[];

@@ -19,6 +19,7 @@ import {
   residualsOf,
 } from "./residuals";
 
+/** The options of `goldfeldQuandt`. */
 export interface GoldfeldQuandtOptions {
   /** The column to sort the rows by. Unless it is set they keep the table's order. */
   readonly orderBy?: ColumnOption | undefined;
@@ -28,11 +29,13 @@ export interface GoldfeldQuandtOptions {
   readonly alternative?: Alternative | undefined;
 }
 
+/** The result of `goldfeldQuandt`. */
 export interface GoldfeldQuandtResult extends TestResult {
   /** The residual standard error of each part's own fit. */
   sigmas: [number, number];
 }
 
+/** The spread of one group's residuals. */
 export interface GroupSpread {
   group: Literal;
   n: number;
@@ -40,6 +43,7 @@ export interface GroupSpread {
   sd: number;
 }
 
+/** The result of `spreadByGroup`. */
 export interface SpreadResult extends TestResult {
   /** In ascending order of `group`. */
   groups: GroupSpread[];

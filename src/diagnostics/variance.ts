@@ -22,6 +22,7 @@ import {
 /** Products square the condition number, so beyond this they could pass for duplicates. */
 const MOST_CONDITION = 1e6;
 
+/** The result of `breuschPagan` or `whiteTest`. */
 export interface VarianceResult extends TestResult {
   /** The share of the variation in the squared residuals that the test's columns explain. */
   rSquared: number;
@@ -29,11 +30,13 @@ export interface VarianceResult extends TestResult {
   variation: number;
 }
 
+/** The options of `breuschPagan`. */
 export interface BreuschPaganOptions {
   /** Koenker's form, which does not assume normal errors; true unless set. */
   readonly studentize?: boolean | undefined;
 }
 
+/** The options of `whiteTest`. */
 export interface WhiteOptions {
   /** The terms with their squares and products (the default), or the fitted values and their squares. */
   readonly on?: "terms" | "fitted" | undefined;

@@ -16,6 +16,7 @@ import { logarithmOf } from "../inference/predict";
 import { badOption, checkKeys, choiceOf } from "../options";
 import { onFittedRows } from "../solve/rows";
 
+/** The options of `efficiency`. */
 export interface EfficiencyOptions {
   /**
    * The units. With absorbed effects it names one, by default the first. Otherwise it is a column

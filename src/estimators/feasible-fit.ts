@@ -71,7 +71,12 @@ const predictWithVariances: Predictor = (state, design, settings) => {
   return withCaseError(state, prediction, arrayNode(valuesOf(scope.rowCount, spread)), settings);
 };
 
-/** A weighted fit whose weights were estimated. Its tests and intervals take them as known. */
+/**
+ * A weighted fit whose weights were estimated. Its tests and intervals take them as known.
+ *
+ * @example
+ * feasibleWls("mpg ~ wt", cars, { by: "am" }).groups; // [{ group, rows, variance }, ...]
+ */
 export class FeasibleFit extends Fit {
   /** With `by`: each group's variance, in order of first appearance. */
   get groups(): GroupVariance[] | undefined {

@@ -26,6 +26,7 @@ import { keyIn } from "./new-rows";
 import { checkImperfect, reweighted, roundingOf } from "./reweighted";
 import { byFormula, byGroup, type Variances } from "./variance-models";
 
+/** The options of `feasibleWls`. Give one of `by` and `variance`. */
 export interface FeasibleOptions extends RowOptions, IterationOptions {
   /** Each of this column's groups has a variance of its own. */
   readonly by?: ColumnOption | undefined;

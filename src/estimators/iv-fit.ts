@@ -3,6 +3,7 @@ import { anyStateOf, Fit } from "../fit/fit";
 import { having, isFigure, isText, listOf } from "../fit/saved-shape";
 import type { TestResult } from "../inference/linear";
 
+/** The F test that the excluded instruments do not predict one endogenous regressor. */
 export interface FirstStageTest extends TestResult {
   /** The endogenous regressor. */
   term: string;
@@ -20,7 +21,12 @@ export interface IvDetails {
   readonly tests: IvTests;
 }
 
-/** A fit by two-stage least squares. Its tests use the fit's covariance, apart from Sargan's. */
+/**
+ * A fit by two-stage least squares. Its tests use the fit's covariance, apart from Sargan's.
+ *
+ * @example
+ * iv("log(wage) ~ educ | fatheduc + motheduc", women).sargan.pValue; // small if they disagree
+ */
 export class IvFit extends Fit {
   /** The regressors that are not among the instruments. */
   get endogenous(): string[] {

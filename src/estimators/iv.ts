@@ -25,6 +25,7 @@ import { bindInstruments } from "./instruments";
 import { IV, type IvDetails, type IvFit, type IvTests } from "./iv-fit";
 import { testsOf } from "./iv-tests";
 
+/** The options of `iv`. */
 export interface IvOptions extends RowOptions {
   /** The covariance behind errors, tests and intervals; `"classical"` unless set. */
   readonly vcov?: Vcov | undefined;

@@ -22,6 +22,7 @@ export interface Smoothed {
   readonly y: Float64Array;
 }
 
+/** A lowess curve's height at each new row. */
 export interface LowessPrediction {
   /** NaN where a row lacks its value, or lies outside the fitted range. */
   fit: Float64Array;
@@ -40,7 +41,12 @@ function meaningless(what: string): FastolsError {
   );
 }
 
-/** A smooth curve, from `lowess`. */
+/**
+ * A smooth curve, from `lowess`.
+ *
+ * @example
+ * lowess({ x: [1, 2, 3, 4, 5], y: [2, 4, 6, 8, 10] }).predict([2.5]).fit; // [5]
+ */
 export class Lowess {
   readonly formula: string;
   /** The corners of the curve, in ascending order of x. It is straight between them. */

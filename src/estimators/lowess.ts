@@ -11,6 +11,7 @@ import { planRows } from "../solve/solution";
 import { Lowess } from "./lowess-fit";
 import { LOWESS_FORM, QUARTERS, type SavedLowess, savedOutline } from "./lowess-saved";
 
+/** The options of `lowess`. */
 export interface LowessOptions {
   /** The share of the rows behind each point of the curve; 2/3 unless set. More is smoother. */
   readonly f?: number | undefined;
@@ -22,6 +23,7 @@ export interface LowessOptions {
   readonly subset?: string | undefined;
 }
 
+/** The two columns of `lowess`, when it has no formula. */
 export interface LowessData {
   readonly x: ColumnData;
   readonly y: ColumnData;

@@ -38,6 +38,7 @@ export interface PraisDetails extends Progress {
   readonly ends: SeriesEnd[];
 }
 
+/** The options of `forecast`, on a fit from `praisWinsten`. */
 export type ForecastOptions = Omit<PredictOptions, "weights">;
 
 export function hasLags({ frame }: Design): boolean {
@@ -118,7 +119,12 @@ function checkOptions(options: PredictOptions): void {
   );
 }
 
-/** A fit with AR(1) errors. Its `sigma` is the SD of the part of each error that is new. */
+/**
+ * A fit with AR(1) errors. Its `sigma` is the SD of the part of each error that is new.
+ *
+ * @example
+ * praisWinsten("log(gas) ~ log(price)", years, { time: "year" }).rho; // between -1 and 1
+ */
 export class PraisWinstenFit extends Fit {
   /** The correlation of errors that are one period apart. */
   get rho(): number {

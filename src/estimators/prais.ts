@@ -19,6 +19,7 @@ import { durbinWatsonIn, rhoOf, transformer, unitOf } from "./quasi-difference";
 import { checkImperfect, INFLUENCE, lostTerm, SERIAL } from "./reweighted";
 import { type Timeline, type TimeOptions, timelineOf } from "./timeline";
 
+/** The options of `praisWinsten`. */
 export interface PraisWinstenOptions extends TimeOptions, IterationOptions {
   /** `"cochrane-orcutt"` drops the first row of each series, which the default keeps. */
   readonly method?: "prais-winsten" | "cochrane-orcutt" | undefined;

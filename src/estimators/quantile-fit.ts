@@ -20,7 +20,12 @@ export interface QuantileDetails {
   readonly converged: boolean;
 }
 
-/** A fit of one conditional quantile. The measures that rest on squares, such as `sigma`, are NaN. */
+/**
+ * A fit of one conditional quantile. The measures that rest on squares, such as `sigma`, are NaN.
+ *
+ * @example
+ * quantileRegression("foodexp ~ income", engel, { tau: 0.9 }).coefficients; // [67.351, 0.6863]
+ */
 export class QuantileFit extends Fit {
   get tau(): number {
     return this.#details.tau;

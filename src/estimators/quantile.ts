@@ -18,6 +18,7 @@ import { type Solution, solutionOf, solve } from "../solve/solution";
 import { warningsOf } from "../solve/warnings";
 import { QUANTILE, type QuantileDetails, type QuantileFit } from "./quantile-fit";
 
+/** The options of `quantileRegression`. */
 export interface QuantileOptions extends RowOptions {
   /** Which quantile, between 0 and 1; the median, 0.5, unless set. */
   readonly tau?: number | undefined;

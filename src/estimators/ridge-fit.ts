@@ -11,6 +11,7 @@ import { anyStateOf, Fit } from "../fit/fit";
 import { having, isFigure, listOf } from "../fit/saved-shape";
 import type { Prediction, PredictOptions } from "../inference/predict";
 
+/** The ridge fit at one penalty of its path. */
 export interface RidgeStep {
   lambda: number;
   effectiveDf: number;
@@ -23,7 +24,12 @@ export interface RidgeDetails extends Omit<RidgeStep, "coefficients"> {
   readonly path: readonly (Omit<RidgeStep, "coefficients"> & { coefficients: ArrayLike<number> })[];
 }
 
-/** A ridge fit. It is biased by design, so its standard errors, tests and intervals are all NaN. */
+/**
+ * A ridge fit. It is biased by design, so its standard errors, tests and intervals are all NaN.
+ *
+ * @example
+ * ridge("mpg ~ hp + wt", cars, { lambda: [0.1, 1, 10] }).path; // the fit at each penalty
+ */
 export class RidgeFit extends Fit {
   /** The penalty on the sum of the squared standardised slopes. */
   get lambda(): number {

@@ -14,6 +14,7 @@ import { aliasedColumns, dependencyOf } from "../solve/warnings";
 import { RIDGE, type RidgeDetails, type RidgeFit } from "./ridge-fit";
 import { bestOf, minimise, pathPenalties, type Score, scorerOf } from "./ridge-penalty";
 
+/** The options of `ridge`. */
 export interface RidgeOptions extends RowOptions {
   /** The penalty, or a list to choose from. Unless it is set, it is the one with the least GCV. */
   readonly lambda?: number | ArrayLike<number> | undefined;

@@ -25,7 +25,12 @@ export interface RobustEstimator extends Estimator {
   readonly weights: Float64Array;
 }
 
-/** An M-estimate. Its `sigma` is the median absolute residual over 0.6745. */
+/**
+ * An M-estimate. Its `sigma` is the median absolute residual over 0.6745.
+ *
+ * @example
+ * robustRegression("mpg ~ wt", cars).weights(); // below 1 in the rows that it doubts
+ */
 export class RobustFit extends Fit {
   get psi(): "huber" | "bisquare" {
     return this.#details.psi;

@@ -17,6 +17,7 @@ import { lostTerm } from "./reweighted";
 import { ROBUST, type RobustDetails, type RobustEstimator, type RobustFit } from "./robust-fit";
 import { type Found, search } from "./robust-search";
 
+/** The options of `robustRegression`. */
 export interface RobustOptions extends RowOptions {
   /** `"huber"`, the default, limits an outlier's pull. `"bisquare"` ignores far ones altogether. */
   readonly psi?: "huber" | "bisquare" | undefined;

@@ -17,6 +17,7 @@ import { classical } from "../inference/covariance";
 import { solve } from "../solve/solution";
 import { lostTerm } from "./reweighted";
 
+/** One group's error variance, as `feasibleWls` estimated it. */
 export interface GroupVariance {
   /** The group's value, as text. */
   group: string;

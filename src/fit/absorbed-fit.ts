@@ -39,7 +39,12 @@ export interface AbsorbedRows {
   readonly observed: Node;
 }
 
-/** A fit with absorbed effects. It has no intercept among its terms, since they take its place. */
+/**
+ * A fit with absorbed effects. It has no intercept among its terms, since they take its place.
+ *
+ * @example
+ * ols("inv ~ value + capital", firms, { absorb: "firm" }).effects()[0].values; // one a firm
+ */
 export class AbsorbedFit extends Fit {
   /** The share that the terms explain of the variation that the effects leave. */
   get withinRSquared(): number {

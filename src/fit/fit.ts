@@ -27,11 +27,13 @@ import { type SavedFit, save } from "./saved";
 import { covarianceFor, type FitState, type StateWithRows, withRows } from "./state";
 import { termIndex } from "./term-index";
 
+/** The options of a call that gives intervals. */
 export interface LevelOptions {
   /** The confidence level of the intervals; 0.95 unless set. */
   readonly level?: number | undefined;
 }
 
+/** The options of `fit.summary`. */
 export interface SummaryOptions extends LevelOptions {
   /** `"text"` unless set. */
   readonly format?: Format | undefined;
@@ -42,7 +44,14 @@ export function levelIn(options: LevelOptions): number {
   return levelOf(options.level);
 }
 
-/** A fitted linear model. Whatever needs more than the solution is computed when asked for. */
+/**
+ * A fitted linear model. Whatever needs more than the solution is computed when asked for.
+ *
+ * @example
+ * const fit = ols("y ~ x", { x: [1, 2, 3, 4], y: [3, 5, 6, 10] });
+ * fit.term("x").estimate; // 2.2
+ * fit.predict([{ x: 5 }]).fit; // [11.5]
+ */
 export class Fit {
   /** The names of the design's columns, as R gives them. */
   readonly terms: string[];

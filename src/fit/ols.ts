@@ -14,6 +14,7 @@ import { Fit } from "./fit";
 import { bindRequest, type RowOptions } from "./request";
 import { newState } from "./state";
 
+/** The options of `ols`. */
 export interface OlsOptions extends RowOptions {
   /** The covariance behind errors, tests and intervals; `"classical"` unless set. */
   readonly vcov?: Vcov | undefined;

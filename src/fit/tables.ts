@@ -10,6 +10,7 @@ import { anyStateOf, type Fit } from "./fit";
 import { reportOf } from "./report";
 import { termIndex } from "./term-index";
 
+/** The options of `compareFits`. */
 export interface CompareOptions {
   /** `"text"` unless set. */
   readonly format?: Format | undefined;

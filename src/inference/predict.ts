@@ -15,6 +15,7 @@ import { fittedRows, onFittedRows, type Solved } from "../solve/rows";
 import type { Estimates } from "./covariance";
 import { tCritical } from "./distributions";
 
+/** The options of `fit.predict`. */
 export interface PredictOptions {
   /** For the mean (the default), or for one new case. */
   readonly interval?: "confidence" | "prediction" | undefined;

@@ -10,6 +10,7 @@ import { inputOf, selectionFor } from "./passes/accumulate";
 import { type FileModel, fileModelOf, fitInPasses } from "./passes/fit";
 import type { Input } from "./passes/pass";
 
+/** The options of `fitFile`, which include those for reading the file. */
 export interface FitFileOptions extends AccumulatorOptions, Omit<ReadOptions, "columns"> {
   /** Any but `"classical"` reads the file again. Clusters are given by name. With `by`, up to `"HC3"`. */
   readonly vcov?: Vcov | undefined;
@@ -31,6 +32,7 @@ function untilAborted<Result>(job: Promise<Result>, signal: AbortSignal): Promis
   });
 }
 
+/** The options of `fitFile` for a fit of each group. */
 export interface GroupedFitFileOptions extends FitFileOptions {
   /** Fits each value of this column, or these, apart. */
   readonly by: string | readonly string[];

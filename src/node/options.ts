@@ -10,6 +10,7 @@ export type OneSource = string | URL | AsyncIterable<Uint8Array>;
 export type Source = OneSource | readonly OneSource[];
 
 export const FILE_FORMATS = ["csv", "tsv", "json", "jsonl", "parquet", "arrow", "xlsx"] as const;
+/** The kinds of file that can be read. */
 export type FileFormat = (typeof FILE_FORMATS)[number];
 
 /** How much of the source has been read. A gzipped file counts as its size on disk. */

@@ -16,6 +16,7 @@ import { VERMILION } from "./draw/style";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 import { chooseTerms, type TermOptions } from "./terms";
 
+/** The options of `plotAddedVariables`. */
 export interface AddedVariableOptions extends TermOptions, PointOptions {}
 
 const MOST_TERMS = 9;

@@ -8,6 +8,7 @@ import { band, zeroLine } from "./draw/marks";
 import type { Panel } from "./draw/panel";
 import { BLUE, GREY } from "./draw/style";
 
+/** The options of `plotAutocorrelations`. */
 export interface AutocorrelationOptions extends FigureOptions, LagOptions {}
 
 /**

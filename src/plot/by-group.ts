@@ -11,6 +11,7 @@ import { crowdNote, rowsWith, scatter, zeroLine } from "./draw/marks";
 import type { Panel } from "./draw/panel";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 
+/** The options of `plotResidualsByGroup`. */
 export interface GroupOptions extends PointOptions {
   /** The column that sorts the rows into groups. */
   readonly group: ColumnOption;

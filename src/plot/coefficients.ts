@@ -10,6 +10,7 @@ import { BLUE } from "./draw/style";
 import { fitOf } from "./subject";
 import { chooseTerms, type TermOptions } from "./terms";
 
+/** The options of `plotCoefficients`. */
 export interface CoefficientOptions extends TermOptions, LevelOptions {}
 
 const MOST_TERMS = 60;

@@ -15,6 +15,7 @@ import { COLOURS } from "./draw/style";
 import { Section } from "./section";
 import { ifApplicable, type PointOptions, type Subject } from "./subject";
 
+/** The options of `plotFit`. */
 export interface FitPlotOptions extends PointOptions, LevelOptions {
   /** A column or an expression that the model uses; its first numeric one unless set. */
   readonly x?: string | undefined;

@@ -19,8 +19,10 @@ import type { Panel } from "./draw/panel";
 import { BLUE, VERMILION } from "./draw/style";
 import { Subject } from "./subject";
 
+/** The options of `plotResidualHistogram`. */
 export interface ResidualHistogramOptions extends FigureOptions, HistogramOptions {}
 
+/** The options of `plotSampling`. */
 export interface SamplingPlotOptions extends FigureOptions, HistogramOptions {
   /** The first term after the intercept, unless set. */
   readonly term?: string | undefined;

@@ -11,6 +11,7 @@ import { checkOptions, draw, type FigureOptions } from "./draw/figure";
 import type { Panel } from "./draw/panel";
 import { BLUE } from "./draw/style";
 
+/** The options of `plotConditionalMeans`. */
 export interface MeansPlotOptions extends MeansOptions, FigureOptions {}
 
 const MOST_MEANS = 1000;

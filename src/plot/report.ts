@@ -24,6 +24,7 @@ import { plotResidualSeries, plotResiduals } from "./residuals";
 import { fitOf, ifApplicable, largest, Subject } from "./subject";
 import { chooseTerms } from "./terms";
 
+/** The options of `htmlReport`. */
 export interface ReportOptions extends LevelOptions {
   /** The heading; the formula unless set. */
   readonly title?: string | undefined;

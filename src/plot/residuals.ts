@@ -23,6 +23,7 @@ import type { Panel } from "./draw/panel";
 import { FEW_POINTS, type Points } from "./draw/thinning";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 
+/** The options of `plotResiduals`. */
 export interface ResidualOptions extends PointOptions {
   /** A column or an expression, in the model or not; the fitted values unless set. */
   readonly x?: ColumnOption | undefined;
@@ -30,6 +31,7 @@ export interface ResidualOptions extends PointOptions {
   readonly group?: ColumnOption | undefined;
 }
 
+/** The options of `plotResidualSeries`. */
 export interface ResidualSeriesOptions extends PointOptions {
   /** The column that orders the rows. Unless it is set they keep the table's order. */
   readonly time?: ColumnOption | undefined;

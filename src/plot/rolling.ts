@@ -19,6 +19,7 @@ import { COLOURS } from "./draw/style";
 import { strips } from "./draw/thinning";
 import { chooseTerms, type TermOptions } from "./terms";
 
+/** The options of `plotRolling`. */
 export interface RollingPlotOptions extends TermOptions, LevelOptions {
   /** Each input row's time. Unless it is set the rows are numbered from 1. */
   readonly time?: ColumnData | undefined;

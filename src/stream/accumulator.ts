@@ -14,6 +14,7 @@ import { LaterChunk } from "./later-chunk";
 import { type SavedAccumulator, saveState } from "./saved";
 import { absorb, type GroupState, refuseMerge, type Specification, type State } from "./state";
 
+/** The options of `createAccumulator`. */
 export interface AccumulatorOptions {
   /** A column's name, or an expression such as `"1/x"`. */
   readonly weights?: string | undefined;
@@ -21,6 +22,7 @@ export interface AccumulatorOptions {
   readonly subset?: string | undefined;
 }
 
+/** The options of an accumulator that keeps sums for each group. */
 export interface GroupedAccumulatorOptions extends AccumulatorOptions {
   /** Keeps a state for each value of this column, or these. */
   readonly by: string | readonly string[];
@@ -38,7 +40,13 @@ function spellingOf(specification: Specification, state: State): string {
   return `${response?.label} ~ ${[Number(intercept), ...parts, ...offsets.map(({ label }) => label)].join(" + ")}`;
 }
 
-/** The sums of the rows so far. Its size depends on the model, and never on the number of rows. */
+/**
+ * The sums of the rows so far. Its size depends on the model, and never on the number of rows.
+ *
+ * @example
+ * const sums = createAccumulator("y ~ x").add({ x: [1, 2], y: [3, 5] });
+ * sums.add({ x: [3, 4], y: [6, 10] }).fit().coefficients; // [0.5, 2.2]
+ */
 export class Accumulator<Result extends Fit | FitTable<GroupKey> = Fit> {
   readonly #specification: Specification;
   readonly #groups: Map<string, GroupState>;

@@ -15,6 +15,7 @@ import {
 import { Batcher } from "./batcher";
 import { drain, type RowSource } from "./source";
 
+/** The options of `olsStream`. */
 export interface StreamOptions extends AbortOptions {
   /** Called after each chunk, or batch of rows, with how many rows have been read. */
   readonly onProgress?: ((rows: number) => void) | undefined;

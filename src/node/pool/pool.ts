@@ -28,6 +28,7 @@ import { replicateOn } from "./replications";
 import { solveOn } from "./single";
 import { Workers } from "./workers";
 
+/** The options of `createPool`. */
 export interface PoolOptions {
   /** The most workers that run at once; unless set, one for each processor. With 1, none starts. */
   readonly threads?: number | undefined;
@@ -36,8 +37,13 @@ export interface PoolOptions {
 type PoolOlsOptions = OlsOptions & ProgressOptions & AbortOptions;
 
 /**
- * The core's functions, run on worker threads where that is quicker. Each also takes `signal`. Leave
- * the columns unchanged until the promise settles.
+ * The core's functions, run on worker threads where that is quicker. Each also takes `signal`.
+ * Leave the columns unchanged until the promise settles.
+ *
+ * @example
+ * const pool = createPool({ threads: 4 });
+ * const fit = await pool.fitFile("mpg ~ wt", "mtcars.csv");
+ * await pool.close();
  */
 export class Pool {
   readonly #workers: Workers;
