@@ -143,8 +143,11 @@ function chain(node: Step, da: Node, db: Node, dc: Node): Node {
       return times(da, step("Cosh", a));
     case "Cosh":
       return times(da, step("Sinh", a));
-    case "Tanh":
-      return over(da, square(step("Cosh", a)));
+    case "Tanh": {
+      // This is 1 / cosh(a)², in a form that does not overflow where the curve is flat.
+      const decay = step("Exp", times(constant(-2), step("Abs", a)));
+      return times(da, over(times(constant(4), decay), square(plus(ONE, decay))));
+    }
     case "Equal":
     case "Less":
     case "LessOrEqual":

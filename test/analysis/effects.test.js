@@ -50,6 +50,11 @@ describe("marginal effects", () => {
     expectClose(pair(deltaMethod(fit, `z^${k}`)), [estimate ** k, error]);
   });
 
+  test("are zero where tanh is flat", () => {
+    const fit = ols("y ~ z + tanh(z)", data);
+    expectClose(pair(marginalEffects(fit, { at: { z: 1000 } })[0]), pair(fit.term("z")));
+  });
+
   test("can stay on a response's log scale", () => {
     const fit = ols("log(y) ~ z + s", data);
     expectClose(marginalEffects(fit, { scale: "log" }).map(pair), fit.tidy().slice(1).map(pair));
