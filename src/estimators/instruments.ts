@@ -21,8 +21,11 @@ export interface Instrumented {
   readonly excluded: readonly { name: string; node: Node }[];
 }
 
-function dotIn(node: Expression): Expression | undefined {
-  return node.kind === "dot" ? node : childrenOf(node).map(dotIn).find(Boolean);
+/** A sum of thousands of terms is too deep for recursion. */
+function dotsIn(root: Expression): Expression[] {
+  const nodes = [root];
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
+  return nodes.filter(({ kind }) => kind === "dot");
 }
 
 /** The model's formula and the instruments' one-sided formula, in which a dot is the model's terms. */
@@ -36,8 +39,9 @@ export function splitInstruments(formula: string): [model: string, instruments: 
   }
   const text = (start: number, end: number) => formula.slice(start, end);
   const { left: terms, right: instruments } = right;
-  const dot = dotIn(instruments);
-  const ownDot = dotIn(terms);
+  const [dot, otherDot] = dotsIn(instruments);
+  const [ownDot] = dotsIn(terms);
+  if (otherDot) throw errorAt("BAD_FORMULA", formula, otherDot, "The instruments take one dot.");
   if (ownDot) {
     const message = "Name the regressors. A dot here would take the instruments for regressors.";
     throw errorAt("BAD_FORMULA", formula, ownDot, message);
