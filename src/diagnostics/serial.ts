@@ -1,6 +1,7 @@
 import { constant, step } from "../engine/graph";
 import { arrayNode, lagProducts, valuesOf } from "../engine/series";
 import { totals } from "../engine/survey";
+import { FastolsError } from "../errors";
 import type { Fit } from "../fit/fit";
 import { chiSquareUpperTail, normalQuantile } from "../inference/distributions";
 import type { TestResult } from "../inference/linear";
@@ -46,6 +47,9 @@ export interface Autocorrelations {
   gaps: number;
 }
 
+/** Each lag costs a product for every row, so lags near the number of rows are quadratic. */
+const MOST_PRODUCTS = 1e10;
+
 function checkLags(series: Series, lags: number): void {
   if (lags < series.longest) return;
   const whose = series.lengths.length > 1 ? "of the longest group" : "fitted";
@@ -56,6 +60,12 @@ function checkLags(series: Series, lags: number): void {
 export function correlationsOf(series: Series, lags: number): Float64Array {
   checkLags(series, lags);
   const { rowCount, n, scaled, moments } = series.residuals;
+  if (n * lags > MOST_PRODUCTS) {
+    throw new FastolsError(
+      "TOO_LARGE",
+      `${lags} lags of ${n} rows would take too long. Use at most ${Math.floor(MOST_PRODUCTS / n)}.`,
+    );
+  }
   const { mean, variance } = moments();
   let sums: Float64Array;
   if (series.lengths.length === 1) {

@@ -1,3 +1,6 @@
+import { FastolsError } from "../errors";
+import { MAX_RESULT_BYTES } from "../limits";
+import { inGiB } from "./bulk/results";
 import { figuresOf } from "./factorisation";
 import { allocateResults, blocksOf, type FittedRows, perRow, visitFitted } from "./per-row";
 import { copyIn, heap, type Kernels, kernels, withWorkspace } from "./runtime";
@@ -32,8 +35,16 @@ function named<Value>(columns: Value[]): RowMeasures<Value> {
 }
 
 export function measureRows(rows: FittedRows, changes: Changes): RowMeasures {
+  const count = columnCount(rows, changes);
+  const bytes = 8 * count * rows.plan.selection.rowCount;
+  if (changes !== "None" && bytes > MAX_RESULT_BYTES) {
+    throw new FastolsError(
+      "TOO_LARGE",
+      `Every row's effect on every coefficient would need ${inGiB(bytes)}, and the limit is ${inGiB(MAX_RESULT_BYTES)}. Use fewer rows or terms.`,
+    );
+  }
   return named(
-    perRow(rows, columnCount(rows, changes), (_, blocks) => {
+    perRow(rows, count, (_, blocks) => {
       const wasm = kernels();
       const whitener = wasm.createWhitener(copyIn(rows.factorisation));
       return (out, stride) =>

@@ -14,6 +14,7 @@ import { type Factor, type Simple, nodesIn, valuesFor } from "./values";
 export const INTERCEPT = "(Intercept)";
 
 const FEW_LABELS = 64;
+const MAX_NAME_CHARACTERS = 10_000_000;
 
 const GROUP_KEY: Variable = {
   label: "the group key",
@@ -123,8 +124,6 @@ function codeFactors(
     Array.isArray(each) ? [] : [{ label: model.variables[i].label, factor: each }],
   );
   settleLevels(frame, factors);
-  // Each factor's levels are counted before any of its columns is made.
-  for (const { label } of factors) scope.spend(scope.learned.levels.get(label)?.length ?? 0);
   const isFactor = bound.map((each) => !Array.isArray(each));
   const coding = codeTerms(model, isFactor);
   const columns = bound.map((each, i) =>
@@ -143,6 +142,15 @@ function checkWidth(model: Model, terms: readonly (readonly (readonly NamedColum
   throw new FastolsError(
     "TOO_LARGE",
     `The model has ${width} columns, and the limit is ${MAX_COLUMNS}. Use fewer terms, or factors with fewer levels.`,
+  );
+}
+
+/** Interactions repeat long labels, and a summary or a saved fit would have to spell them all out. */
+function checkNames(names: readonly string[]): void {
+  if (names.reduce((total, name) => total + name.length, 0) <= MAX_NAME_CHARACTERS) return;
+  throw new FastolsError(
+    "TOO_LARGE",
+    `The terms' names have over ${MAX_NAME_CHARACTERS} characters in all. Shorten the variables or their levels.`,
   );
 }
 
@@ -232,6 +240,7 @@ export function buildDesign(model: Model, scope: Scope, sides: Sides): Design {
     }
   });
   if (model.terms.some((term) => term.length > 1)) {
+    checkNames(names);
     frame.nameOfProduct = (node) =>
       names.slice(Number(model.intercept))[predictors.findIndex((each) => nodesIn(each).has(node))];
   }

@@ -119,6 +119,7 @@ export function settleLevels(frame: Frame, factors: readonly NamedFactor[]): voi
     if (values[i].some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER))
       checkIsExact(frame.scope, named.label, named.factor.of.node);
     if (!isLearning) {
+      frame.scope.spend(learned.levels.get(label)?.length ?? 0);
       checkSeen(named, values[i], learned.levels.get(label) ?? []);
       continue;
     }
@@ -129,6 +130,8 @@ export function settleLevels(frame: Frame, factors: readonly NamedFactor[]): voi
         `The factor ${label} has more than ${MAX_COLUMNS} levels, and a model may have at most ${MAX_COLUMNS} columns.`,
       );
     }
+    // Levels are counted before they are labelled or given columns.
+    frame.scope.spend(values[i].length);
     const found = Array.from(values[i], (value) => labelAt(factor.of, value));
     if (factor.of.kind === "text") found.sort();
     if (factor.of.kind === "number") numericFactors?.add(label);

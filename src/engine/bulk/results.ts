@@ -1,8 +1,6 @@
 import { FastolsError } from "../../errors";
+import { MAX_RESULT_BYTES } from "../../limits";
 import { heap, type Kernels, kernels } from "../runtime";
-
-/** Above what a table of results is ever for, and within what a process can usually hold. */
-const MAX_RESULT_BYTES = 4 * 2 ** 30;
 
 /** All that the kernels can address. */
 const MAX_WORKSPACE_BYTES = 2 * 2 ** 30;
@@ -34,7 +32,7 @@ export interface FitArrays {
   readonly forecastErrors: Float64Array;
 }
 
-const inGiB = (bytes: number) => `${Number((bytes / 2 ** 30).toPrecision(3))} GiB`;
+export const inGiB = (bytes: number) => `${Number((bytes / 2 ** 30).toPrecision(3))} GiB`;
 
 /** Refuses at once rows that must be in the workspace together, and could not be. */
 export function checkHeldSize(rows: number, columns: number): void {
