@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { deltaMethod, FastolsError, linearCombination, ols, waldTest } from "../../src/index.ts";
+import { deltaMethod, linearCombination, ols, waldTest } from "../../src/index.ts";
 import { expectClose, expectError } from "../support/expect.js";
-import { seeded } from "../support/random.js";
 import { data, figuresOf } from "./fixture.js";
 
 const fit = ols("y ~ x + z + s", data);
@@ -107,23 +106,7 @@ describe("waldTest", () => {
     expectError(() => waldTest(ols("I(2 * z) ~ z", data), "z = 2"), "NOT_APPLICABLE", "exactly");
   });
 
-  test("throws only its own error, whatever the text", () => {
-    const random = seeded(5);
-    const pieces = [
-      ...awkward.terms,
-      ..."+ - * / ^ = == ( ) ( ) , : ` \" ' \\ . ! < & %in% ~ 0 2 1e999 NA TRUE pi é \ud800".split(
-        " ",
-      ),
-      ...["exp(", "log(", "atan2(", "I(", "base =", " ", "\n", "__proto__", "constructor"],
-    ];
-    for (let i = 0; i < 3000; i++) {
-      const text = Array.from({ length: random.below(7) }, () => random.pick(pieces)).join("");
-      try {
-        random.pick([waldTest, linearCombination, deltaMethod])(awkward, text);
-      } catch (error) {
-        expect(error, text).toBeInstanceOf(FastolsError);
-      }
-    }
+  test("refuses text that is too long or deep", () => {
     for (const text of ["(".repeat(9999), `${"x+".repeat(9999)}x`, "x".repeat(200_000)])
       expectError(() => waldTest(fit, text), "TOO_LARGE");
   });

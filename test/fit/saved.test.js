@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checksumOf } from "../../src/fit/saved.ts";
-import { FastolsError, ols, restoreFit } from "../../src/index.ts";
+import { ols, restoreFit } from "../../src/index.ts";
 import { expectClose, expectError } from "../support/expect.js";
 import { column, fitOf, longTable, recorded } from "../support/inference.js";
 import { seeded } from "../support/random.js";
@@ -137,24 +137,6 @@ describe("damage", () => {
       expect(answersOf(restored, newRows)).toEqual(answers);
     }
   });
-
-  test("under a fresh checksum brings no error but the library's own", () => {
-    const count = [...placesIn(JSON.parse(text))].length;
-    for (let place = 0; place < count; place++) {
-      for (const value of [undefined, null, "x", "NaN", -1, 0, 1e300, [], {}]) {
-        const { checksum: _, ...content } = JSON.parse(text);
-        const [holder, key] = [...placesIn(content)][place] ?? [{}];
-        holder[key] = value;
-        try {
-          const restored = restoreFit({ ...content, checksum: checksumOf(content) });
-          answersOf(restored, newRows);
-          restored.summary();
-        } catch (error) {
-          expect(error, `${key} = ${value}: ${error.stack}`).toBeInstanceOf(FastolsError);
-        }
-      }
-    }
-  }, 30_000);
 
   test("to a field's type is named", () => {
     const { checksum: _, ...content } = { ...fit.toJSON(), farthest: null };

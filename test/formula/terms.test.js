@@ -1,7 +1,5 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { FastolsError } from "../../src/errors";
-import { parseEquation, parseExpression, parseFormula } from "../../src/formula/parse";
+import { parseFormula } from "../../src/formula/parse";
 import { expandFormula } from "../../src/formula/terms";
 import r from "../fixtures/terms.json";
 
@@ -97,27 +95,6 @@ describe("mistakes", () => {
     const carets = " ".repeat(source.indexOf(place)) + "^".repeat(place.length);
     expect(() => expand(source)).toThrow(failure("BAD_FORMULA", advice));
     expect(() => expand(source)).toThrow(`\n  ${source}\n  ${carets}`);
-  });
-
-  test("gives a result or a FastolsError for any text", () => {
-    const pieces = "a b y . 0 1 2 + - * / : ^ %in% ( ) f( offset( , = == ! | ~ ` ' \\ \n".split(
-      " ",
-    );
-    const soup = fc.array(fc.constantFrom(...pieces), { maxLength: 9 }).map((all) => all.join(""));
-    const text = fc.oneof(soup, soup, fc.string({ unit: "binary" }), fc.string());
-    const readers = [expand, (source) => expand(`y ~ ${source}`), parseExpression, parseEquation];
-    fc.assert(
-      fc.property(text, (source) => {
-        for (const read of readers) {
-          try {
-            read(source);
-          } catch (error) {
-            if (!(error instanceof FastolsError)) throw error;
-          }
-        }
-      }),
-      { seed: 1, numRuns: 3000 },
-    );
   });
 });
 

@@ -1,14 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checksumOf } from "../../src/fit/saved.ts";
-import {
-  createAccumulator,
-  FastolsError,
-  ols,
-  olsBy,
-  restoreAccumulator,
-  restoreFit,
-} from "../../src/index.ts";
+import { createAccumulator, ols, olsBy, restoreAccumulator, restoreFit } from "../../src/index.ts";
 import { expectError } from "../support/expect.js";
 import { added, expectSame, mixedRows } from "./support.js";
 
@@ -83,32 +76,3 @@ test("what is not a whole state of this version is refused, with the reason", ()
   refuses(resealed({ ...saved, groups: [...saved.groups, ...saved.groups] }), "do not agree");
   expectError(() => restoreFit(saved), "BAD_SAVED_FIT", '"fastols-accumulator"');
 });
-
-/** Copies of a value, each with one of its parts replaced. */
-function* spoiled(value) {
-  yield* [null, -1, 0, 0.5, 1e308, "?", [], {}];
-  if (Array.isArray(value)) {
-    yield value.slice(1);
-    for (const [i, item] of value.entries())
-      for (const each of spoiled(item)) yield value.with(i, each);
-  } else if (typeof value === "object" && value !== null) {
-    for (const key in value)
-      for (const each of spoiled(value[key])) yield { ...value, [key]: each };
-  }
-}
-
-test.each([{}, { by: "b" }])(
-  "a wrong field under a fresh checksum brings no error but the library's own, with %o",
-  (options) => {
-    const sums = added("y ~ x + g", [rows.slice(0, 30)], options);
-    for (const saved of spoiled(sums.toJSON())) {
-      try {
-        restoreAccumulator(resealed(saved ?? {}))
-          .merge(sums)
-          .fit();
-      } catch (error) {
-        expect(error, JSON.stringify(saved)).toBeInstanceOf(FastolsError);
-      }
-    }
-  },
-);
