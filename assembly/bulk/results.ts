@@ -5,7 +5,7 @@ import { sharpenConstants, weigh } from "../cholesky";
 import { allocate, get, mark, release, set } from "../memory";
 import { addScores, blindCount, blindRows, createSandwich, takeMeat } from "../sandwich";
 import { Figure, PerColumn, Solution } from "../solution";
-import { Method, Solver } from "../solver";
+import { createSolver, endPass, feed, Method, Solver } from "../solver";
 import { robustErrors } from "../standard-errors";
 
 export enum Status {
@@ -52,6 +52,12 @@ const SMALLEST: f64 = 1e-311;
 
 /** The share of a dependency's size that the rounding of the data can account for. */
 const ROUNDING: f64 = 1e-15;
+
+/**
+ * With up to this many rows a column, chance alone brings leverages so near one that 1 - h needs the
+ * digits of an extended factor.
+ */
+const FEW_ROWS = 4;
 
 /** The sign of a computed NaN depends on the machine and the compiler, and results must not. */
 @inline
@@ -172,6 +178,18 @@ function makeRobust(solver: Solver, block: Block, kind: Errors, df: f64): f64 {
 
 /** Records the solver's fit as fit i. Robust errors need its rows, in `block`. */
 export function record(results: Results, i: i32, solver: Solver, block: Block): void {
+  const dividesByLeverage = results.errorKind == Errors.HC2 || results.errorKind == Errors.HC3;
+  if (!dividesByLeverage || solver.method != Method.Cholesky || block.rows > FEW_ROWS * block.width)
+    return writeRecord(results, i, solver, block);
+  const position = mark();
+  const finer = createSolver(block.width, solver.moments.centred, Method.ExtendedCholesky);
+  do feed(finer, block);
+  while (endPass(finer));
+  writeRecord(results, i, finer, block);
+  release(position);
+}
+
+function writeRecord(results: Results, i: i32, solver: Solver, block: Block): void {
   const solution = solver.solution;
   const rows = solution.figure(Figure.Rows),
     rank = solution.figure(Figure.Rank);
