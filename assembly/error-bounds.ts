@@ -74,13 +74,25 @@ export function isClearlyAccurate(
   }
   const squares = solution.figure(Figure.ResidualSquares);
   const df = solution.figure(Figure.Rows) - solution.figure(Figure.Rank);
-  const share = accuracy / COEFFICIENT_TOLERANCE;
   bounds.contraction = accuracy * inflation;
   bounds.inflation = inflation;
   bounds.residualSquares = 0;
+  return clearlyKeepsPromise(accuracy, inflation, size, squares, df);
+}
+
+/** The test itself. `size` sums the squared terms of the response's relation, and `squares` is what they leave. */
+@inline
+export function clearlyKeepsPromise(
+  accuracy: f64,
+  inflation: f64,
+  size: f64,
+  squares: f64,
+  df: f64,
+): bool {
+  const share = accuracy * (1 / COEFFICIENT_TOLERANCE);
   return (
     df > 0 &&
-    bounds.contraction <= ERROR_TOLERANCE &&
+    accuracy * inflation <= ERROR_TOLERANCE &&
     2 * accuracy * size < ERROR_TOLERANCE * squares &&
     share * share * size * inflation * df < squares
   );

@@ -9,19 +9,12 @@ export { addToGroupMeans, GroupMean } from "./group-means";
 export { fitGroups } from "./bulk/groups";
 export { createRandom, nextBits, splitMix } from "./bulk/random";
 export { fitBlock } from "./bulk/refit";
+export { resample } from "./bulk/resample";
 export { createResults, Errors, Outcome, Status } from "./bulk/results";
 export { createRoller, roll } from "./bulk/rolling";
-export {
-  createSampler,
-  draw,
-  drawnBy,
-  resample,
-  Scheme,
-  setClusters,
-  setNoise,
-} from "./bulk/sampler";
+export { createSampler, draw, drawnBy, Scheme, setClusters, setNoise } from "./bulk/sampler";
 export { createVarying, fitVarying } from "./bulk/varying";
-export { findRuns, pairIds } from "./keys";
+export { findChanges, findRuns, pairIds } from "./keys";
 export { Distribution } from "./bulk/distributions";
 export {
   addRegressor,
@@ -56,3 +49,4 @@ export { createReweighter, heldBytes, holdRows, moveResiduals, Psi } from "./hel
 export { reweightedStep, sumInfluence, writeWeights } from "./reweighting";
 export { medianMagnitude } from "./selection";
 export { orthogonalise, replaceSlopes } from "./ridge";
+export { endSums, writeCorrelations } from "./correlations";

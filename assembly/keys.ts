@@ -1,3 +1,4 @@
+import { Block } from "./block";
 import { allocate, allocateZeros, get, set } from "./memory";
 
 /** A key's 64 bits, then its number plus one, or zero in an empty slot. */
@@ -125,15 +126,44 @@ export function pairIds(pairs: usize, left: usize, right: usize, n: i32): void {
 }
 
 /**
- * Writes where each run of equal ids starts, counting from `first`, and its id, as pairs of i32.
- * `previous` is the id before the first. Returns how many runs start here.
+ * Lists in `heads`, as i32, row 0 and each row of a block that differs from the one before, and
+ * returns how many. Only their keys need looking up.
  */
-export function findRuns(runs: usize, ids: usize, n: i32, first: i32, previous: i32): i32 {
+export function findChanges(heads: usize, block: Block): i32 {
+  let count = 1;
+  store<i32>(heads, 0);
+  for (let i = 1, n = block.rows; i < n; i += 4) {
+    let same = i64x2.splat(-1),
+      later = same;
+    for (let j = 0; j < block.width; j++) {
+      const at = block.column(j) + ((<usize>i) << 3) - 8;
+      same = v128.and(same, i64x2.eq(v128.load(at), v128.load(at, 8)));
+      later = v128.and(later, i64x2.eq(v128.load(at, 16), v128.load(at, 24)));
+    }
+    let changes = (i64x2.bitmask(same) | (i64x2.bitmask(later) << 2)) ^ 15;
+    for (; changes != 0 && i + ctz(changes) < n; changes &= changes - 1)
+      set<i32>(heads, count++, i + ctz(changes));
+  }
+  return count;
+}
+
+/**
+ * Writes where each run of equal ids starts, counting from `first`, and its id, as pairs of i32. The
+ * n ids are those of the rows `heads`, and `previous` is the one before. Returns how many runs start.
+ */
+export function findRuns(
+  runs: usize,
+  ids: usize,
+  heads: usize,
+  n: i32,
+  first: i32,
+  previous: i32,
+): i32 {
   let count = 0;
   for (let i = 0; i < n; i++) {
     const id = get<i32>(ids, i);
     if (id == previous) continue;
-    set<i32>(runs, 2 * count, first + i);
+    set<i32>(runs, 2 * count, first + get<i32>(heads, i));
     set<i32>(runs, 2 * count++ + 1, id);
     previous = id;
   }

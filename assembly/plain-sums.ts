@@ -3,7 +3,7 @@
 
 import { Block } from "./block";
 import { endHash, hashColumns, hashRows } from "./checksum";
-import { add, addProduct, both, mul, sub } from "./lanes";
+import { add, addProduct, both, firsts, mul, seconds, sub } from "./lanes";
 import { allocate, get, mark, release } from "./memory";
 import { CELL, Moments, peak } from "./moments";
 import { dot } from "./precision";
@@ -41,10 +41,11 @@ export function padColumn(column: usize, rows: i32): void {
 /**
  * Packs (x - shift) roots for columns j and j + 1, from row `start`, into the panel at `out`, and
  * adds their products with each other and with the constant. A last, odd column is paired with
- * itself, and leaves its square to the tiles.
+ * itself, and leaves its square to the tiles. If `picked`, the rows are those that `picks` lists,
+ * and the two columns are interleaved.
  */
 @inline
-function pack(
+export function pack(
   weighted: bool,
   hashed: bool,
   out: usize,
@@ -54,6 +55,8 @@ function pack(
   start: i32,
   rows: i32,
   roots: usize,
+  picked: bool = false,
+  picks: usize = 0,
 ): void {
   const next = min(j + 1, block.width - 1);
   const left = block.column(j) + ((<usize>start) << 3),
@@ -71,8 +74,10 @@ function pack(
   let at: usize = 0;
   if (bytes) {
     do {
-      let x = v128.load(left + at),
-        y = v128.load(right + at);
+      const a = v128.load(picked ? left + (load<usize>(picks + (at >> 1)) << 4) : left + at),
+        b = v128.load(picked ? left + (load<usize>(picks + (at >> 1), 4) << 4) : right + at);
+      let x = picked ? firsts(a, b) : a,
+        y = picked ? seconds(a, b) : b;
       if (hashed) {
         running = hashRows(running, x, y);
         sums = i64x2.add(sums, running);
@@ -96,8 +101,9 @@ function pack(
   if (hashed) endHash(block, running, sums, left, right, rows);
   if (rows & 1) {
     const root = f64x2(weighted ? get<f64>(roots, rows - 1) : 1, 0);
-    const x = mul(sub(v128.load64_splat(left + bytes), leftShift), root);
-    const y = mul(sub(v128.load64_splat(right + bytes), rightShift), root);
+    const last = picked ? get<usize>(picks, rows - 1) << 4 : bytes;
+    const x = mul(sub(v128.load64_splat(left + last), leftShift), root);
+    const y = mul(sub(v128.load64_splat(right + last), rightShift), root);
     v128.store(out + bytes, x);
     v128.store(out + bytes, y, STRIDE);
     sx = addProduct(sx, x, root);
@@ -158,6 +164,19 @@ export function addPanelSums(
     if (block.weights) packWeighted(out, moments, block, j, start, rows, roots);
     else packPlain(out, moments, block, j, start, rows);
   }
+  multiplyPanel(moments, panel, packed, from, rows);
+}
+
+/** Adds the products that `pack` leaves out. */
+@inline
+export function multiplyPanel(
+  moments: Moments,
+  panel: usize,
+  packed: usize,
+  from: i32,
+  rows: i32,
+): void {
+  const width = moments.width;
   if (width != 2)
     addCrossProducts(moments, packed, panel, width, rows, driftRate(rows), true, from);
   // A sum of squares of zero must mean a column of zeros, not one that underflowed.

@@ -178,7 +178,7 @@ function extendedDot(a: usize, b: usize, bytes: usize): Extended {
 }
 
 /** Below this length a plain loop in place beats a call. */
-const SHORT = 8;
+export const SHORT = 8;
 
 /** `dot`, for the short vectors of small factorisations. */
 @inline

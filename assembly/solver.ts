@@ -55,11 +55,11 @@ export enum Method {
 }
 
 const MAX_REFINEMENTS = 4;
-const MAX_RESHIFTS = 2;
+export const MAX_RESHIFTS = 2;
 
 /** Unscaled sums of squares are trusted in this range, where the bounds cannot overflow. */
-const SMALLEST_SQUARES: f64 = 1e-60;
-const LARGEST_SQUARES: f64 = 1e60;
+export const SMALLEST_SQUARES: f64 = 1e-60;
+export const LARGEST_SQUARES: f64 = 1e60;
 
 
 @unmanaged

@@ -50,17 +50,38 @@ export function solvePlainSums(solver: Solver, rows: i32, responseOnly: bool): b
   return solveMoments<f64>(solver, 2 * ROUNDOFF, driftRate(min(rows, PANEL_ROWS)), responseOnly);
 }
 
-/** Fits a block of at least one row. `shifts` are those to start from, or 0 to take the block's. */
-export function fitBlock(solver: Solver, block: Block, shifts: usize): void {
+/** The most that an entry of plain sums over `rows` rows can be off, as a share of its two norms. */
+@inline
+export function plainAccuracy(rows: i32): f64 {
+  return 2 * ROUNDOFF + driftRate(min(rows, PANEL_ROWS));
+}
+
+/** Readies a solver for another fit. `shifts` are those to start from, or 0 to take the block's. */
+export function restartFit(solver: Solver, shifts: usize): void {
   const moments = solver.moments;
   solver.method = Method.Cholesky;
   solver.refinements = 0;
   solver.reshifts = 0;
   moments.clear();
   moments.hasShifts = shifts != 0 || !moments.centred;
-  for (let j = 0; shifts && j < block.width; j++) set<f64>(moments.shifts, j, get<f64>(shifts, j));
+  for (let j = 0; shifts && j < moments.width; j++)
+    set<f64>(moments.shifts, j, get<f64>(shifts, j));
+}
+
+export function sumBlock(solver: Solver, block: Block, shifts: usize): void {
+  restartFit(solver, shifts);
   feed(solver, block);
+}
+
+/** Ends the fit that `sumBlock` began, with as many more passes as it needs. */
+export function solveBlock(solver: Solver, block: Block): void {
   if (!solvePlainSums(solver, block.rows, false)) while (endPass(solver)) feed(solver, block);
+}
+
+/** Fits a block of at least one row. */
+export function fitBlock(solver: Solver, block: Block, shifts: usize): void {
+  sumBlock(solver, block, shifts);
+  solveBlock(solver, block);
 }
 
 /** A block with a list of column addresses of its own, to be pointed at any rows. */

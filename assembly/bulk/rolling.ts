@@ -9,14 +9,18 @@ import { describeFit, writeEstimates } from "../estimates";
 import { dependencySlack } from "../forecast";
 import { ROUNDOFF } from "../lanes";
 import { allocateZeros, get } from "../memory";
+import { createMoments, Moments } from "../moments";
 import { exactly, Extended, plus, rounded, times } from "../precision";
 import { Figure, PerColumn } from "../solution";
 import { createSolver, Method, Solver } from "../solver";
 import { rowsBefore } from "./groups";
 import { createView, fitBlock, solveMoments, viewRows } from "./refit";
 import { Outcome, PROMISED_CONDITION, record, recordNone, Results, Status } from "./results";
+import { createTwins, recordTwins, twinResidual, Twins } from "./twins";
 import { createWindowResiduals, refineWindow, WindowResiduals } from "./window-residuals";
 import { createWindow, isWellScaled, pivotOn, sumWindow, Window } from "./windows";
+
+const PLAIN_ACCURACY: f64 = 4 * ROUNDOFF;
 
 /** Each product is exact, so the sums are better than sliced ones. */
 const RUNNING_ACCURACY: f64 = EXTENDED_ACCURACY / 16;
@@ -36,8 +40,11 @@ export class Roller {
   minRows: i32;
   fromMoments: Solver;
   fromRows: Solver;
-  /** Which of those holds the last row's fit, if it had one. */
-  last: Solver;
+  /** Unless null, it solves two windows at once: the later one from `second`. */
+  twins: Twins | null;
+  second: Moments;
+  /** The error of the last fit's forecast for the next complete row. */
+  nextError: f64;
   window: Window;
   residuals: WindowResiduals;
   view: Block;
@@ -115,9 +122,9 @@ function forecastError(solver: Solver, block: Block, i: i32): f64 {
   return leftOver(solver, response, block, i) / solution.at(PerColumn.Scale, response);
 }
 
-function restart(roller: Roller, isExtended: bool): void {
-  pivotOn(roller.window, roller.from, roller.to, isExtended);
-  sumWindow(roller.window, roller.from, roller.to);
+function restart(roller: Roller, from: i32, to: i32, isExtended: bool): void {
+  pivotOn(roller.window, from, to, isExtended);
+  sumWindow(roller.window, from, to, roller.window.moments);
   roller.residuals.isAnchored = false;
 }
 
@@ -136,15 +143,12 @@ function settleIllConditioned(solver: Solver, accuracy: f64): bool {
   return true;
 }
 
-function fitWindow(roller: Roller): Solver {
+/** Solves the window [from, to), whose sums are in the moments. */
+function solveWindow(roller: Roller, from: i32, to: i32): Solver {
   const window = roller.window,
     solver = roller.fromMoments;
-  const from = roller.from,
-    to = roller.to;
-  if (from > window.pivot) restart(roller, false);
-  else sumWindow(window, from, to);
-  if (!window.isExtended && solveMoments<f64>(solver, 4 * ROUNDOFF, 0)) return solver;
-  if (!window.isExtended || !isWellScaled(solver.moments)) restart(roller, true);
+  if (!window.isExtended && solveMoments<f64>(solver, PLAIN_ACCURACY, 0)) return solver;
+  if (!window.isExtended || !isWellScaled(solver.moments)) restart(roller, from, to, true);
   if (isWellScaled(solver.moments)) {
     const accuracy = RUNNING_ACCURACY * (1 + <f64>(to - from) / 64);
     if (solveMoments<Extended>(solver, accuracy, 0)) return solver;
@@ -155,6 +159,12 @@ function fitWindow(roller: Roller): Solver {
   viewRows(roller.view, roller.block, from, to);
   fitBlock(roller.fromRows, roller.view, 0);
   return roller.fromRows;
+}
+
+function recordWindow(results: Results, i: i32, roller: Roller, from: i32, to: i32): void {
+  const solver = solveWindow(roller, from, to);
+  record(results, i, solver, roller.view);
+  if (to < roller.block.rows) roller.nextError = forecastError(solver, roller.block, to);
 }
 
 /** Moves the window's start to suit a last row, and says whether the window is full. */
@@ -175,21 +185,46 @@ function moveStart(roller: Roller, row: i32, first: i32): bool {
 
 /** Records the windows that end with the next `count` rows read, from row `start`. */
 export function roll(results: Results, roller: Roller, start: i32, count: i32): void {
-  const block = roller.block;
+  const block = roller.block,
+    window = roller.window,
+    moments = window.moments;
+  if (start == 0 && (roller.twins = createTwins(results, block.width))) {
+    roller.second = createMoments(block.width, true);
+    roller.second.shifts = moments.shifts;
+  }
+  const twins = changetype<Twins>(roller.twins),
+    second = roller.second;
+  // Whether the last window was only summed, to be solved together with this one.
+  let isHeld = false;
   for (let i = 0; i < count; i++) {
     const row = start + i;
     const first = roller.firsts ? <i32>get<f64>(roller.firsts, row) : 0;
-    const to = rowsBefore(block, roller.kept, roller.to, row + 1);
-    const canForecast = row > first && to > roller.to && changetype<usize>(roller.last) != 0;
-    const error = canForecast ? forecastError(roller.last, block, to - 1) : NaN;
+    const lastFrom = roller.from,
+      lastTo = roller.to;
     const isFull = moveStart(roller, row, first);
-    roller.to = to;
-    roller.from = rowsBefore(block, roller.kept, roller.from, roller.start);
-    const rows = to - roller.from;
-    const isWaiting = roller.minRows > 0 ? rows < roller.minRows : !isFull;
-    roller.last = isWaiting || rows == 0 ? changetype<Solver>(0) : fitWindow(roller);
-    if (changetype<usize>(roller.last)) record(results, i, roller.last, roller.view);
-    else recordNone(results, i, isWaiting ? Status.Waiting : Status.Empty, rows);
+    const to = (roller.to = rowsBefore(block, roller.kept, lastTo, row + 1));
+    const from = (roller.from = rowsBefore(block, roller.kept, lastFrom, roller.start));
+    const isWaiting = roller.minRows > 0 ? to - from < roller.minRows : !isFull;
+    const hasFit = !isWaiting && to > from;
+    let done = 0;
+    if (isHeld && hasFit && from <= window.pivot) {
+      sumWindow(window, from, to, second);
+      done = recordTwins(results, i - 1, twins, moments, second, PLAIN_ACCURACY);
+    }
+    if (done & 1) roller.nextError = twinResidual(twins, 0, block, lastTo);
+    else if (isHeld) recordWindow(results, i - 1, roller, lastFrom, lastTo);
+    isHeld = false;
+    const error = row > first && to > lastTo ? roller.nextError : NaN;
+    if (done == 3) roller.nextError = twinResidual(twins, 1, block, to);
+    else if (hasFit) {
+      if (from > window.pivot) restart(roller, from, to, false);
+      else sumWindow(window, from, to, moments);
+      isHeld = roller.twins != null && !window.isExtended && i + 1 < count;
+      if (!isHeld) recordWindow(results, i, roller, from, to);
+    } else {
+      recordNone(results, i, isWaiting ? Status.Waiting : Status.Empty, to - from);
+      roller.nextError = NaN;
+    }
     results.put(Outcome.ForecastError, i, error);
   }
 }

@@ -2,13 +2,9 @@
 // response, base + noise. Either way the sample is a block, fitted as any other.
 
 import { Block } from "../block";
-import { allocate, allocateZeros, get, mark, release, set } from "../memory";
-import { improveShifts } from "../moments";
-import { gather, gatherTwo } from "../screening";
+import { allocate, allocateZeros, get, set } from "../memory";
 import { createSolver, Method, Solver } from "../solver";
 import { createRandom, drawBelow, Random, startStream } from "./random";
-import { createBuffer, createView, fitBlock, viewRows } from "./refit";
-import { Errors, record, Results } from "./results";
 
 export enum Scheme {
   WithReplacement,
@@ -30,6 +26,10 @@ export class Sampler {
   /** The population's predictors and response, and the shifts that suit them. */
   population: Block;
   shifts: usize;
+  /** Whether plain sums served the population, as they then will most samples. */
+  isPlain: bool;
+  /** The population with its columns interleaved in pairs, if a job has made that copy. */
+  pairs: Block;
   size: i32;
   /** The length of a block, or how many wild values there are. */
   unit: i32;
@@ -63,6 +63,7 @@ export function createSampler(
   sampler.seed = seed;
   sampler.population = population;
   sampler.shifts = solver.moments.shifts;
+  sampler.isPlain = solver.method == Method.Cholesky && solver.refinements == 0;
   sampler.size = size;
   sampler.unit = unit;
   sampler.random = createRandom();
@@ -181,77 +182,4 @@ export function draw(sampler: Sampler, replication: f64): i32 {
 
 export function drawnBy(sampler: Sampler): usize {
   return sampler.drawn;
-}
-
-/** Lists each drawn row once, in order, and weights it by how often it was drawn. */
-function countRepeats(sample: Block, sampler: Sampler, size: i32): i32 {
-  const population = sampler.population,
-    rows = sampler.drawn,
-    weights = sample.weights;
-  const counts = allocateZeros((<usize>population.rows) << 2);
-  for (let i = 0; i < size; i++)
-    set<i32>(counts, get<i32>(rows, i), get<i32>(counts, get<i32>(rows, i)) + 1);
-  let distinct = 0;
-  for (let row = 0; row < population.rows; row++) {
-    const count = get<i32>(counts, row);
-    set<i32>(rows, distinct, row);
-    set<f64>(weights, distinct, count);
-    distinct += <i32>(count != 0);
-  }
-  for (let i = 0; population.weights && i < distinct; i++) {
-    set<f64>(weights, i, get<f64>(weights, i) * get<f64>(population.weights, get<i32>(rows, i)));
-  }
-  return distinct;
-}
-
-/** Records `count` replications, from number `first`. */
-export function resample(results: Results, sampler: Sampler, first: f64, count: i32): void {
-  const outer = mark();
-  const population = sampler.population;
-  const width = population.width;
-  const keepsRows = sampler.scheme >= Scheme.Residuals;
-  // A sample as large as its population repeats a third of its rows, which need be summed only once.
-  const usesCounts =
-    sampler.scheme == Scheme.WithReplacement &&
-    results.errorKind == Errors.Classical &&
-    2 * sampler.size > population.rows &&
-    width > 2;
-  const isWeighted = population.weights != 0 || usesCounts;
-  let sample = keepsRows
-    ? createView(width + 1)
-    : createBuffer(width + 1, sampler.size, isWeighted);
-  for (let i = 0; i < count; i++) {
-    const position = mark();
-    const size = draw(sampler, first + i);
-    if (sampler.scheme == Scheme.Clusters) sample = createBuffer(width + 1, size, isWeighted);
-    sample.width = width;
-    if (keepsRows) {
-      viewRows(sample, population, 0, size);
-      set<usize>(sample.columns, width - 1, sampler.drawn);
-    } else {
-      sample.rows = usesCounts ? countRepeats(sample, sampler, size) : size;
-      sample.repeats = size - sample.rows;
-      for (let j = 0; j < width; j += 2) {
-        const next = min(j + 1, width - 1);
-        gatherTwo(
-          sample.column(j),
-          population.column(j),
-          sample.column(next),
-          population.column(next),
-          sampler.drawn,
-          sample.rows,
-        );
-      }
-      if (isWeighted && !usesCounts)
-        gather(sample.weights, population.weights, sampler.drawn, size);
-    }
-    set<usize>(sample.columns, width, keepsRows ? sampler.clusterOf : sampler.drawnClusters);
-    fitBlock(sampler.solver, sample, sampler.shifts);
-    // A spike that was not drawn leaves the shifts far off. Refinement mends all but R².
-    if (sampler.solver.refinements > 0 && improveShifts(sampler.solver.moments))
-      fitBlock(sampler.solver, sample, 0);
-    record(results, i, sampler.solver, sample);
-    release(position);
-  }
-  release(outer);
 }

@@ -169,10 +169,9 @@ export function isWellScaled(moments: Moments): bool {
   return true;
 }
 
-/** Puts the sums of rows [from, to) in the moments. Both ends only move on, and `from` is at most the pivot. */
-export function sumWindow(window: Window, from: i32, to: i32): void {
-  const bytes = window.bytes,
-    moments = window.moments;
+/** Puts the sums of rows [from, to) in `moments`. Both ends only move on, and `from` is at most the pivot. */
+export function sumWindow(window: Window, from: i32, to: i32, moments: Moments): void {
+  const bytes = window.bytes;
   for (; window.end < to; window.end++)
     accumulate(window, window.forward, window.forward, window.end);
   const checkpoint = (window.pivot - from) / window.spacing;

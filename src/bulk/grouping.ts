@@ -70,6 +70,15 @@ function arrange(runs: Int32Array, rowCount: number, slots: Int32Array, count: n
   return { rowCount, ends, permutation: new Permutation(places) };
 }
 
+function ascending(keys: GroupKey[]): Pick<Groups, "keys" | "places"> {
+  if (keys.every((key, i) => i === 0 || compareKeys(keys[i - 1], key) <= 0))
+    return { keys, places: undefined };
+  const sorted = keys.map((_, slot) => slot).sort((a, b) => compareKeys(keys[a], keys[b]));
+  const places = new Int32Array(sorted.length);
+  for (let place = 0; place < sorted.length; place++) places[sorted[place]] = place;
+  return { keys: sorted.map((slot) => keys[slot]), places };
+}
+
 /** Rows with a missing key are in no group, and come last. */
 export function groupRows(columns: Columns, by: unknown): Groups {
   let table = columns;
@@ -93,28 +102,21 @@ export function groupRows(columns: Columns, by: unknown): Groups {
     );
   });
   const present: number[] = [];
+  const hasGaps = values.some((each) => each.includes(NaN));
   for (let g = 0; g < values[0].length; g++)
-    if (!values.some((each) => Number.isNaN(each[g]))) present.push(g);
+    if (!hasGaps || !values.some((each) => Number.isNaN(each[g]))) present.push(g);
   const slots = new Int32Array(values[0].length).fill(present.length);
-  present.forEach((g, slot) => {
-    slots[g] = slot;
-  });
+  for (let slot = 0; slot < present.length; slot++) slots[present[slot]] = slot;
   const keys = present.map((g): GroupKey =>
     bound.length > 1
       ? bound.map((key, j) => keyValue(key, values[j][g]))
       : keyValue(bound[0], values[0][g]),
   );
-  const sorted = present.map((_, slot) => slot).sort((a, b) => compareKeys(keys[a], keys[b]));
-  const places = new Int32Array(sorted.length);
-  sorted.forEach((slot, place) => {
-    places[slot] = place;
-  });
   return {
     ...arrange(runs, scope.rowCount, slots, present.length),
     names: sides.map(({ expression, label }) =>
       expression.kind === "name" ? expression.name : label,
     ),
-    keys: sorted.map((slot) => keys[slot]),
-    places: sorted.every((slot, place) => slot === place) ? undefined : places,
+    ...ascending(keys),
   };
 }

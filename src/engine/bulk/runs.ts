@@ -14,22 +14,29 @@ export interface Runs {
 export function findRuns(rowCount: number, keys: readonly Node[]): Runs {
   return withWorkspace((wasm) => {
     const blocks = new Blocks(everyRow(rowCount, ...keys));
-    const [ids, next] = [0, 1].map(() => wasm.allocate(blocks.capacity * 4));
+    const [ids, next, heads] = [0, 1, 2].map(() => wasm.allocate(blocks.capacity * 4));
     const pairs = wasm.allocate(blocks.capacity * 8);
     // Each key after the first is paired with the groups of those before it.
     const indices = keys.map(() => ({ own: wasm.createKeyIndex(), paired: wasm.createKeyIndex() }));
     let runs = new Int32Array(1024);
     let length = 0;
     blocks.pass(() => {
+      const count = wasm.findChanges(heads, blocks.block);
       indices.forEach(({ own, paired }, j) => {
-        wasm.indexKeys(own, blocks.column(j), blocks.rows, j === 0 ? ids : next);
+        if (count < blocks.rows) wasm.gather(pairs, blocks.column(j), heads, count);
+        wasm.indexKeys(
+          own,
+          count < blocks.rows ? pairs : blocks.column(j),
+          count,
+          j === 0 ? ids : next,
+        );
         if (j === 0) return;
-        wasm.pairIds(pairs, ids, next, blocks.rows);
-        wasm.indexKeys(paired, pairs, blocks.rows, ids);
+        wasm.pairIds(pairs, ids, next, count);
+        wasm.indexKeys(paired, pairs, count, ids);
       });
       const added =
         2 *
-        wasm.findRuns(pairs, ids, blocks.rows, blocks.start, length > 0 ? runs[length - 1] : -1);
+        wasm.findRuns(pairs, ids, heads, count, blocks.start, length > 0 ? runs[length - 1] : -1);
       if (length + added > runs.length) {
         const earlier = runs;
         // The rest of the rows are expected to have runs as often as those so far.
