@@ -1,39 +1,71 @@
 // The exact distribution of a quadratic form in normal variables, for small matrices.
 
+import { dot } from "../inference/covariance";
+
 /** Entries and eigenvalues are of the order of 1, so anything below this is rounding. */
 const NEGLIGIBLE = 1e-14;
-const MAX_SWEEPS = 40;
+
+/** For each eigenvalue. Two or three are usual. */
+const MAX_STEPS = 40;
 
 /** The trapezoid rule's step and range. Its error falls as exp(-π² / (2 step)). */
 const STEP = 1 / 16;
 const RANGE = 100;
 
-/** The eigenvalues of a symmetric matrix, by Jacobi's rotations. The matrix is overwritten. */
-export function eigenvaluesOf(A: Float64Array[]): number[] {
-  const n = A.length;
-  for (let sweep = 0, isDiagonal = false; !isDiagonal && sweep < MAX_SWEEPS; sweep++) {
-    isDiagonal = true;
-    for (let p = 0; p < n; p++) {
-      for (let q = p + 1; q < n; q++) {
-        const [P, Q] = [A[p], A[q]];
-        if (Math.abs(P[q]) < NEGLIGIBLE) continue;
-        isDiagonal = false;
-        const cotangent = (Q[q] - P[p]) / (2 * P[q]);
-        const t = (cotangent < 0 ? -1 : 1) / (Math.abs(cotangent) + Math.hypot(cotangent, 1));
-        const c = 1 / Math.sqrt(1 + t * t);
-        P[p] -= t * P[q];
-        Q[q] += t * P[q];
-        P[q] = Q[p] = 0;
-        for (let i = 0; i < n; i++) {
-          if (i === p || i === q) continue;
-          const held = P[i];
-          P[i] = A[i][p] = c * (held - t * Q[i]);
-          Q[i] = A[i][q] = c * (Q[i] + t * held);
-        }
-      }
+/** Reduces a symmetric matrix, which is overwritten, to three diagonals by Householder's reflections. */
+function tridiagonal(A: Float64Array[]): { diagonal: number[]; beside: Float64Array } {
+  const beside = new Float64Array(A.length);
+  const p = new Float64Array(A.length);
+  for (let m = A.length - 1; m > 0; m--) {
+    const v = A[m].subarray(0, m);
+    const length = Math.sqrt(dot(v, v));
+    if (length < NEGLIGIBLE) continue;
+    beside[m - 1] = v[m - 1] < 0 ? length : -length;
+    v[m - 1] -= beside[m - 1];
+    const half = dot(v, v) / 2;
+    for (let i = 0; i < m; i++) p[i] = dot(v, A[i]) / half;
+    const share = dot(v, p) / (2 * half);
+    for (let i = 0; i < m; i++) p[i] -= share * v[i];
+    for (let i = 0; i < m; i++) {
+      const row = A[i];
+      for (let j = 0; j < m; j++) row[j] -= v[i] * p[j] + p[i] * v[j];
     }
   }
-  return A.map((row, i) => row[i]);
+  return { diagonal: A.map((row, i) => row[i]), beside };
+}
+
+/**
+ * The eigenvalues of a symmetric matrix, which is overwritten, by implicit QR steps with Wilkinson's
+ * shift (Golub and Van Loan, Matrix Computations, section 8.3).
+ */
+export function eigenvaluesOf(A: Float64Array[]): number[] {
+  const { diagonal: d, beside: e } = tridiagonal(A);
+  for (let last = d.length - 1, steps = 0; last > 0;) {
+    let first = last;
+    while (first > 0 && Math.abs(e[first - 1]) > Number.EPSILON) first--;
+    if (first === last || ++steps > MAX_STEPS) {
+      [last, steps] = [last - 1, 0];
+      continue;
+    }
+    const gap = (d[last - 1] - d[last]) / 2;
+    const corner = e[last - 1] ** 2;
+    let x = d[first] - d[last] + corner / (gap + (gap < 0 ? -1 : 1) * Math.sqrt(gap ** 2 + corner));
+    let bulge = e[first];
+    for (let i = first; i < last; i++) {
+      const r = Math.sqrt(x * x + bulge * bulge);
+      const c = r === 0 ? 1 : x / r;
+      const s = r === 0 ? 0 : bulge / r;
+      if (i > first) e[i - 1] = r;
+      const mixed = (d[i + 1] - d[i]) * s + 2 * c * e[i];
+      d[i] += s * mixed;
+      d[i + 1] -= s * mixed;
+      x = e[i] = c * mixed - e[i];
+      if (i + 1 === last) break;
+      bulge = s * e[i + 1];
+      e[i + 1] *= c;
+    }
+  }
+  return d;
 }
 
 /**
@@ -58,15 +90,20 @@ export function negativeChance(all: readonly number[]): number {
   let integral = 0.5;
   for (let u = STEP; u < RANGE; u += STEP) {
     const t = width * Math.sinh(u);
-    let logSize = 0;
-    let angle = 0;
-    for (const slope of slopes) {
-      logSize -= Math.log1p((t * slope) ** 2) / 4;
-      angle += Math.atan(t * slope) / 2;
+    // Π (1 + it slope) as re + i im, and how often it has turned past the negative real axis.
+    let re = 1;
+    let im = 0;
+    let turns = 0;
+    for (let i = 0; i < slopes.length; i++) {
+      const y = t * slopes[i];
+      const next = im + y * re;
+      re -= y * im;
+      if (y > 0 ? im >= 0 && next < 0 : im < 0 && next >= 0) turns++;
+      im = next;
     }
-    const size = Math.exp(logSize) * Math.cosh(u);
-    integral += size * Math.cos(angle);
-    if (size < 1e-18) break;
+    const size = Math.cosh(u) / Math.sqrt(Math.hypot(re, im));
+    if (!(size >= 1e-18)) break;
+    integral += (turns % 2 ? -size : size) * Math.cos(Math.atan2(im, re) / 2);
   }
   const logPeak = weights.reduce((sum, w) => sum - Math.log1p(2 * saddle * w) / 2, 0);
   return Math.min((Math.exp(logPeak) * integral * STEP * width) / (Math.PI * saddle), 1);

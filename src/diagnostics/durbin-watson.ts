@@ -4,6 +4,7 @@
 import { differenceSums, orthonormalColumns } from "../engine/differences";
 import { FastolsError } from "../errors";
 import type { Fit } from "../fit/fit";
+import { dot } from "../inference/covariance";
 import { normalUpperTail } from "../inference/distributions";
 import { checkKeys } from "../options";
 import { fittedRows } from "../solve/rows";
@@ -55,7 +56,7 @@ function exactForm({ rows, depth }: Series, basis: readonly Float64Array[], d: n
   const columns = basis.map((column) => Float64Array.from(rows, (row) => column[row]));
   const project = (x: Float64Array) => {
     for (const z of columns) {
-      const share = z.reduce((sum, value, t) => sum + value * x[t], 0);
+      const share = dot(z, x);
       for (let t = 0; t < x.length; t++) x[t] -= share * z[t];
     }
     return x;

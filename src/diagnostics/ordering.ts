@@ -77,7 +77,9 @@ export function sortRows(rows: Int32Array, values: Float64Array): Int32Array {
   while (ordered < rows.length && values[rows[ordered - 1]] <= values[rows[ordered]]) ordered++;
   if (ordered >= rows.length) return rows;
   // Adding zero turns -0 into 0. WebAssembly's hosts are little-endian, so the sign is in word 1.
-  const words = new Int32Array(values.map((value) => value + 0).buffer);
+  const copy = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) copy[i] = values[i] + 0;
+  const words = new Int32Array(copy.buffer);
   const digits = new Int32Array(rows.length);
   let sorted = rows;
   for (const word of [0, 1]) {
