@@ -9,7 +9,6 @@ import { FastolsError } from "../errors";
 import type { LevelOptions } from "../fit/fit";
 import type { Literal, Simple } from "../formula/values";
 import { tCritical } from "../inference/distributions";
-import { quantiles } from "../data/quantiles";
 import { badOption, checkKeys, levelOf } from "../options";
 import { over, plus, ZERO } from "./calculus";
 import { unitNear } from "./sample";
@@ -51,7 +50,11 @@ function rounded(value: number, slack: number): number {
 /** A value no more than `slack` below an inner edge is on it, but for rounding. */
 function edgesOf(bins: unknown, x: Float64Array): { edges: number[]; slack: number } {
   if (typeof bins === "number" && Number.isInteger(bins) && bins >= 1 && bins <= MAX_BINS) {
-    const [least, most] = quantiles(x, [0, 1]);
+    let [least, most] = [Infinity, -Infinity];
+    for (let i = 0; i < x.length; i++) {
+      if (x[i] < least) least = x[i];
+      if (x[i] > most) most = x[i];
+    }
     const width = most / bins - least / bins;
     const slack = Math.min(4 * Number.EPSILON * Math.max(-least, most), width / 1000);
     const inner = Array.from({ length: bins - 1 }, (_, i) =>

@@ -7,7 +7,6 @@ import { ols } from "../fit/ols";
 import { tTwoSided } from "../inference/distributions";
 import type { TestResult } from "../inference/linear";
 import { badOption, checkKeys } from "../options";
-import { times } from "./calculus";
 import { effectsOf } from "./subspaces";
 import { type TableOptions, TableRows } from "./table-rows";
 
@@ -61,25 +60,15 @@ export function correlationMatrix(data: Table, options: MatrixOptions = {}): Col
   if (columns.length === 0)
     throw new FastolsError("BAD_DATA", "There is no column of numbers to use.");
   const nodes = Array.from(columns, (text) => table.number("columns", text));
-  const sample = table.sample();
-  const nObs = sample.count;
+  const { rows: nObs, means, spreads, triangle } = table.correlations(nodes);
   if (nObs < 2)
     throw new FastolsError("NOT_APPLICABLE", "Only one row is complete, and two are needed.");
-  const standard = nodes.map((node) => sample.standardise(node));
-  const scores = standard.map(({ node }) => sample.keep(node));
-  const matrix = nodes.map(() => nodes.map(() => NaN));
-  for (let i = 0; i < nodes.length; i++) {
-    for (let j = 0; j <= i; j++) {
-      if (standard[i].spread === 0 || standard[j].spread === 0) continue;
-      const product = i === j ? 1 : sample.mean(times(scores[i], scores[j]));
-      matrix[i][j] = matrix[j][i] = Math.max(-1, Math.min(1, product));
-    }
-  }
+  const entry = (i: number, j: number) => triangle[(i * (i + 1)) / 2 + j];
   return {
     columns: columns.slice(),
-    matrix,
-    means: standard.map(({ mean }) => mean),
-    standardDeviations: standard.map(({ spread }) => spread * Math.sqrt(nObs / (nObs - 1))),
+    matrix: nodes.map((_, i) => nodes.map((_, j) => entry(Math.max(i, j), Math.min(i, j)))),
+    means: Array.from(means),
+    standardDeviations: Array.from(spreads, (spread) => spread * Math.sqrt(nObs / (nObs - 1))),
     nObs,
   };
 }

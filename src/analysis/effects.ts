@@ -31,6 +31,12 @@ export type Measure = (predictor: Node, change: Node, variable: Node | undefined
 
 type Values = ReadonlyMap<Node, Node>;
 
+/** Where effects are measured from: the design's columns there, and their linear predictor. */
+interface Origin {
+  readonly columns: readonly Node[];
+  readonly predictor: Node;
+}
+
 function fix(values: Values, { nodes }: Input, code: number): Values {
   return new Map([...values, ...nodes.map((node) => [node, constant(code)] as const)]);
 }
@@ -78,9 +84,10 @@ export class Scenario {
   }
 
   effects(measure: Measure, level: number): Effect[] {
+    let here: Origin | undefined;
     return this.inputs.flatMap((input) => {
       const { name, value, nodes, levels } = input;
-      const summarise = (contrast: string, from: Node[], changes: Node[], variable?: Node) => {
+      const summarise = (contrast: string, from: Origin, changes: Node[], variable?: Node) => {
         const { term, ...rest } = this.estimate(name, from, changes, level, (predictor, change) =>
           measure(predictor, change, variable),
         );
@@ -90,13 +97,14 @@ export class Scenario {
         const slopes = derivatives(this.columns, nodes);
         if (slopes.every(isZero)) return [];
         const [variable, ...changes] = substitute([value.node, ...slopes], this.held);
-        return summarise("slope", substitute(this.columns, this.held), changes, variable);
+        here ??= this.origin(this.columns);
+        return summarise("slope", here, changes, variable);
       }
       // Holding the others last keeps the columns that this input is not in recognisable.
       const [baseline, ...others] = valuesFor(value, levels).map((code) =>
         substitute(this.columns, fix(new Map(), input, code)),
       );
-      const from = substitute(baseline, this.held);
+      const from = this.origin(baseline);
       return others.map((to, i) => {
         const jumps = to.map((node, j) => (node === baseline[j] ? ZERO : minus(node, baseline[j])));
         return summarise(`${levels[i + 1]} vs ${levels[0]}`, from, substitute(jumps, this.held));
@@ -128,8 +136,12 @@ export class Scenario {
   }
 
   private average(node: Node, what: string): number {
-    const mean = this.sample.mean(node);
-    if (Number.isFinite(mean)) return mean;
+    return this.averages([node], ONE, what)[0];
+  }
+
+  private averages(nodes: readonly Node[], factor: Node, what: string): number[] {
+    const means = this.sample.means(nodes, factor);
+    if (means.every(Number.isFinite)) return means;
     throw new FastolsError(
       "NOT_FINITE",
       `${what} has no finite value on some of the rows averaged. Choose other values with the option at.`,
@@ -144,32 +156,33 @@ export class Scenario {
   }
 
   /** Moving from the fitted values avoids the cancellation of a huge intercept. */
-  private predictor(columns: readonly Node[]): Node {
+  private origin(free: readonly Node[]): Origin {
+    const columns = substitute(free, this.held);
     const moves = columns.map((node, j) =>
       node === this.columns[j] ? ZERO : minus(node, this.columns[j]),
     );
-    return plus(this.fitted, this.combine(moves));
+    return { columns, predictor: this.sample.keep(plus(this.fitted, this.combine(moves))) };
   }
 
   private estimate(
     name: string,
-    from: readonly Node[],
+    { columns: from, predictor: start }: Origin,
     changes: readonly Node[],
     level: number,
     measure: (predictor: Node, change: Node) => Node,
   ): TermEstimate {
-    const { sample, state } = this;
+    const { state } = this;
     // Each is a step of its own, so that it can be differentiated by even when it is a constant.
-    const [predictor, change] = [this.predictor(from), this.combine(changes)].map((node) =>
+    const [predictor, change] = [start, this.combine(changes)].map((node) =>
       step("Add", node, ZERO),
     );
     const effect = measure(predictor, change);
-    const [byPredictor, byChange] = [predictor, change].map((by) =>
-      sample.keep(derivatives([effect], [by])[0]),
-    );
     const what = `The effect of ${name}`;
-    const gradient = state.solution.names.map((_, j) =>
-      this.average(plus(times(byChange, changes[j]), times(byPredictor, from[j])), what),
+    const { length } = state.solution.names;
+    const [byPredictor, byChange] = [predictor, change].map((by) => derivatives([effect], [by])[0]);
+    const direct = this.averages(changes.slice(0, length), byChange, what);
+    const gradient = this.averages(from.slice(0, length), byPredictor, what).map(
+      (mean, j) => mean + direct[j],
     );
     const [whitened] = combinations(state.solution, [gradient]);
     if (whitened.estimable)

@@ -22,25 +22,38 @@ function refusal(message: string): FastolsError {
   return new FastolsError("NOT_APPLICABLE", message);
 }
 
+/** The first row that only one of two columns has, and the first where both have values that differ. */
+function differences(a: Float64Array, b: Float64Array): { lone: number; unequal: number } {
+  let [lone, unequal] = [-1, -1];
+  for (let i = a.length - 1; i >= 0; i--) {
+    if (a[i] === b[i]) continue;
+    if (Number.isNaN(a[i]) !== Number.isNaN(b[i])) lone = i;
+    else if (!Number.isNaN(a[i])) unequal = i;
+  }
+  return { lone, unequal };
+}
+
 function checkSameSample(smaller: Solved, larger: Solved): void {
+  const isWeighted = [smaller, larger].some(({ design }) => design.frame.weights);
   const [a, b] = [smaller, larger].map((solved) => {
     const { required, weights } = solved.design.frame;
     // The first required value is the response before any offset is taken from it.
-    return onFittedRows(solved, [required[0], weights ?? ONE]);
+    return onFittedRows(solved, isWeighted ? [required[0], weights ?? ONE] : [required[0]]);
   });
   if (a[0].length !== b[0].length) {
     throw refusal(
       `The fits are on different rows: their tables have ${a[0].length} and ${b[0].length}. Fit both to one table.`,
     );
   }
-  const lone = a[0].findIndex((value, i) => Number.isNaN(value) !== Number.isNaN(b[0][i]));
+  const found = a.map((column, j) => differences(column, b[j]));
+  const [{ lone }] = found;
   if (lone >= 0) {
     throw refusal(
       `The fits are on different rows: ${describeRow(lone)} is in only one. Give both the same subset, such as "!is.na(x)".`,
     );
   }
   ["responses", "weights"].forEach((what, j) => {
-    const row = a[j].findIndex((value, i) => value !== b[j][i] && !Number.isNaN(value));
+    const row = found[j]?.unequal ?? -1;
     if (row >= 0) throw refusal(`The fits have different ${what}, first in ${describeRow(row)}.`);
   });
 }

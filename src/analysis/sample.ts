@@ -1,20 +1,15 @@
 import { constant, type Node } from "../engine/graph";
 import { arrayNode, valuesOf } from "../engine/series";
-import { totals } from "../engine/survey";
+import { totals, totalsOfEach } from "../engine/survey";
 import { onFittedRows, type Solved } from "../solve/rows";
-import { minus, ONE, over, times } from "./calculus";
-
-/** A column less its mean and over its spread, which is its root mean square about the mean. */
-export interface Standardised {
-  readonly mean: number;
-  readonly spread: number;
-  readonly node: Node;
-}
+import { isZero, ONE, over, times } from "./calculus";
 
 /** A power of two near `peak`, by which a division rounds nothing. */
 export function unitNear(peak: number): number {
   return peak > 0 ? 2 ** Math.min(Math.floor(Math.log2(peak)), 1023) : 1;
 }
+
+const constantOf = (node: Node) => (node.kind === "constant" ? node.value : 0);
 
 /** Weighted averages over some of a table's rows. */
 export class Sample {
@@ -41,32 +36,27 @@ export class Sample {
 
   /** NaN unless the node is finite on all the sample's rows. */
   mean(node: Node): number {
-    if (node.kind === "constant") return node.value;
-    const { sum, count } = totals(this.rowCount, times(this.weights, node));
-    return count === this.count ? sum / this.total : NaN;
+    return this.means([node])[0];
+  }
+
+  /** The `mean` of each node times a common `factor`, from one pass. */
+  means(nodes: readonly Node[], factor = ONE): number[] {
+    const isKnown = (node: Node) =>
+      isZero(times(factor, node)) || (node.kind === "constant" && factor.kind === "constant");
+    const weights = times(this.weights, factor);
+    const products = nodes.filter((node) => !isKnown(node)).map((node) => times(weights, node));
+    const found = products.length > 0 ? totalsOfEach(this.rowCount, products) : [];
+    let next = 0;
+    return nodes.map((node) => {
+      if (isKnown(node)) return constantOf(factor) * constantOf(node);
+      const { sum, count } = found[next++];
+      return count === this.count ? sum / this.total : NaN;
+    });
   }
 
   /** The node, missing outside the sample. */
   only(node: Node): Node {
     return times(over(this.weights, this.weights), node);
-  }
-
-  standardise(node: Node): Standardised {
-    // The mean of timestamps is rounded too coarsely to centre them in one step.
-    const rough = this.mean(node);
-    const nearly = minus(node, constant(rough));
-    const rest = this.mean(nearly);
-    const centred = this.only(minus(nearly, constant(rest)));
-    const unit = unitNear(totals(this.rowCount, centred).peak);
-    const scaled = over(centred, constant(unit));
-    const size = Math.sqrt(this.mean(times(scaled, scaled)));
-    // What centring leaves of a constant is the rounding of `rest`.
-    const varies = size * unit > 4 * Number.EPSILON * Math.abs(rest);
-    return {
-      mean: rough + rest,
-      spread: varies ? size * unit : 0,
-      node: varies ? over(scaled, constant(size)) : constant(0),
-    };
   }
 }
 

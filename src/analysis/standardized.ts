@@ -1,10 +1,12 @@
-import type { Node } from "../engine/graph";
+import { type Correlations, correlationsOf } from "../engine/correlations";
+import { verifyRows } from "../engine/per-row";
 import { FastolsError } from "../errors";
 import { type Fit, type LevelOptions, levelIn, rowsOf } from "../fit/fit";
 import { coefficientsOf, withInterval } from "../fit/report";
 import { standardErrorsOf } from "../inference/covariance";
 import type { TermEstimate } from "../report/record";
-import { fittedSample } from "./sample";
+import { fittedRows } from "../solve/rows";
+import { planRows } from "../solve/solution";
 
 /**
  * Each coefficient but the intercept in standard deviations of the response (less any offset) for
@@ -19,8 +21,9 @@ export function standardizedCoefficients(fit: Fit, options: LevelOptions = {}): 
   const state = rowsOf(fit, "standardizedCoefficients");
   const level = levelIn(options);
   const { design, solution, covariance } = state;
-  const sample = fittedSample(state);
-  const unit = sample.standardise(design.response as Node).spread;
+  verifyRows(fittedRows(state));
+  const { spreads } = correlationsOf(planRows(design)) as Correlations;
+  const unit = spreads[design.predictors.length];
   if (unit === 0)
     throw new FastolsError(
       "NOT_APPLICABLE",
@@ -28,9 +31,9 @@ export function standardizedCoefficients(fit: Fit, options: LevelOptions = {}): 
     );
   const coefficients = coefficientsOf(solution);
   const errors = standardErrorsOf(state);
-  return design.predictors.map((node, column) => {
+  return design.predictors.map((_, column) => {
     const j = column + Number(solution.intercept);
-    const { spread } = sample.standardise(node);
+    const spread = spreads[column];
     const [estimate, error] = [coefficients[j], errors[j]].map((value) => (value * spread) / unit);
     return withInterval(solution.names[j], estimate, error, covariance.df, level);
   });

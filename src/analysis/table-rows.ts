@@ -1,7 +1,9 @@
 // Columns of a table with no model, on the rows that are complete in all of them.
 
 import { columnsOf } from "../data/table";
+import { type Correlations, correlationsOf } from "../engine/correlations";
 import type { Node } from "../engine/graph";
+import { schedule } from "../engine/schedule";
 import { selectedRows } from "../engine/selected-rows";
 import { Compiler } from "../formula/compiler";
 import { bindKey, buildDesign, type Side } from "../formula/design";
@@ -60,6 +62,13 @@ export class TableRows {
     const value = bindKey(this.scope, side);
     this.frame.require(side, value.node);
     return value;
+  }
+
+  /** Of some of the columns asked for, on the rows that are complete in all. */
+  correlations(nodes: readonly Node[]): Correlations {
+    const found = correlationsOf(schedule(this.frame, nodes));
+    if (found === undefined) throw this.frame.noRows();
+    return found;
   }
 
   /** The rows that are complete in every column asked for so far. */
