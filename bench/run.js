@@ -16,6 +16,7 @@ const SUITES = [
   "fit",
   "doors",
   "inference",
+  "features",
   "estimators",
   "robust",
   "quantile",
