@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { FastolsError } from "../errors";
-import { checksumOf } from "../fit/saved";
+import { sealed } from "../fit/saved";
 import { openInput } from "../node/bytes";
 import { formatOf } from "../node/formats/detect";
 import type { Habits } from "../node/habits";
@@ -74,7 +74,7 @@ async function* below(header: string, bytes: AsyncIterable<Uint8Array>) {
 export function stateLine(sums: AnyAccumulator, habits: Habits): string {
   const { checksum: _, ...saved } = sums.toJSON();
   const content = { ...saved, habits: habits.map(({ part: _, ...habit }) => habit) };
-  return `${JSON.stringify({ ...content, checksum: checksumOf(content) })}\n`;
+  return `${JSON.stringify(sealed(content))}\n`;
 }
 
 /** Standard input as CSV below a header. Any gzip is undone first, since the header is plain text. */

@@ -1,7 +1,7 @@
 // The saved form of a lowess curve. docs/saved-formats.md describes it.
 
 import type { Smoothing } from "../engine/lowess";
-import { checksumOf } from "../fit/saved";
+import { sealed } from "../fit/saved";
 import { disagreement, type SavedForm } from "../fit/saved-checks";
 import { having, isCount, isText, listOf, orNull } from "../fit/saved-shape";
 import type { Request } from "../fit/state";
@@ -74,7 +74,7 @@ export function saveOutline(outline: Outline): SavedLowess {
     curve: { x: [...curve.x], y: [...curve.y] },
     quartiles: outline.quartiles(),
   };
-  return { ...content, checksum: checksumOf(content) };
+  return sealed(content);
 }
 
 export function savedOutline(saved: SavedLowess): Outline {

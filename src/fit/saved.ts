@@ -2,6 +2,7 @@
 
 import { unpack } from "../engine/factorisation";
 import { centredOnMeans } from "../engine/forecast";
+import { FastolsError } from "../errors";
 import { saveEstimator } from "./saved-estimator";
 import { type FitState, farthestOf, smearingOf } from "./state";
 
@@ -69,6 +70,18 @@ export function checksumOf(content: object): string {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
+export function sealed<Content extends object>(content: Content): Content & { checksum: string } {
+  try {
+    return { ...content, checksum: checksumOf(content) };
+  } catch {
+    // Plain data fails to be written only where it is longer than a string can be.
+    throw new FastolsError(
+      "TOO_LARGE",
+      "This is too large to save as one JSON text. Use fewer terms or groups.",
+    );
+  }
+}
+
 export function save(state: FitState): SavedFit {
   const { request, solution, covariance, learned, estimator } = state;
   const { rows, missing, outsideSubset, zeroWeight, logWeights } = solution.tally;
@@ -103,5 +116,5 @@ export function save(state: FitState): SavedFit {
     smearing: write(smearingOf(state)),
     ...(estimator && { estimator: saveEstimator(state, estimator) }),
   };
-  return { ...content, checksum: checksumOf(content) };
+  return sealed(content);
 }

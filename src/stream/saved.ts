@@ -1,7 +1,7 @@
 // The saved form of an accumulator. docs/saved-formats.md describes it; a change needs a new version.
 
 import type { GroupKey } from "../bulk/grouping";
-import { checksumOf } from "../fit/saved";
+import { sealed } from "../fit/saved";
 import type { RowCounts, SeenVariable, Specification, State } from "./state";
 
 export const FORMAT = "fastols-accumulator";
@@ -55,5 +55,5 @@ export function saveState(
       sums: sums ? Array.from(sums.values, (value) => value + 0) : null,
     })),
   };
-  return { ...content, checksum: checksumOf(content) };
+  return sealed(content);
 }

@@ -36,6 +36,10 @@ test.each([
   ["a factor of a continuous column", () => ols("y ~ factor(x)", long)],
   ["crossed factors", () => ols("y ~ factor(t) * factor(x) * factor(z)", short)],
   ["an accumulator's levels", () => fastols.createAccumulator("y ~ factor(t)").add(long)],
+  [
+    "an accumulator's groups",
+    () => fastols.createAccumulator("y ~ factor(t %% 200)", { by: "t" }).add(tableOf(20_000)),
+  ],
   ["replications", () => fastols.bootstrap(fit, { replications: 1e12 })],
   ["a sample", () => fastols.samplingDistribution("y ~ x", short, { size: 2e9, replace: true })],
   ["a simulation", () => fastols.simulate({ coefficients: { x: 1 } }, { size: 1e12 })],

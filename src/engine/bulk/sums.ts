@@ -1,10 +1,12 @@
 // Moments that outlive a job: made from some rows, merged with others, and solved.
 
+import { FastolsError } from "../../errors";
+import { MAX_RESULT_BYTES } from "../../limits";
 import { Blocks, type Tally } from "../blocks";
 import type { Factorisation } from "../factorisation";
 import { copyIn, copyOut, type Kernels, kernels, withWorkspace } from "../runtime";
 import type { Schedule } from "../schedule";
-import { createArrays, type FitArrays, type FitShape, ResultRun } from "./results";
+import { createArrays, type FitArrays, type FitShape, inGiB, ResultRun } from "./results";
 
 /** The moments of at least one row, as `assembly/bulk/sums.ts` lays them out. */
 export interface Sums {
@@ -61,6 +63,15 @@ function takeSums(wasm: Kernels, sums: number, width: number, merges: number): S
   return { values: copyOut(wasm.valuesOf(sums), sumsLength(width)), width, merges };
 }
 
+function checkSumsSize(groups: number, width: number): void {
+  const bytes = groups * sumsLength(width) * 8;
+  if (bytes <= MAX_RESULT_BYTES) return;
+  throw new FastolsError(
+    "TOO_LARGE",
+    `The sums of ${groups} groups with ${width} columns would need ${inGiB(bytes)}, and the limit is ${inGiB(MAX_RESULT_BYTES)}. Use olsBy, which keeps no sums, or split the groups among accumulators.`,
+  );
+}
+
 /** The sums of each run of rows that ends at one of `ends`. A run with no selected row has none. */
 export function sumRows(
   plan: Schedule,
@@ -69,6 +80,7 @@ export function sumRows(
 ): { sums: Sums | undefined; tally: Tally }[] {
   return withWorkspace((wasm) => {
     const width = plan.columns.length;
+    checkSumsSize(ends.length, width);
     const blocks = new Blocks(plan);
     const solver = wasm.createSolver(width, intercept, wasm.Method.ExtendedCholesky);
     const moments = wasm.momentsOf(solver);
