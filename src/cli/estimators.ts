@@ -134,6 +134,10 @@ function readFlags({ estimator = "ols", subset, ...flags }: EstimatorFlags) {
   return { estimator, options, input };
 }
 
+export function takesFlag(estimator: string | undefined, flag: string): boolean {
+  return ESTIMATORS[estimator ?? "ols"].flags.includes(flag);
+}
+
 /** Whether the flags ask for least squares with nothing absorbed. */
 export function isPlain(flags: EstimatorFlags): boolean {
   return readFlags(flags).estimator === "ols" && flags.absorb === undefined;

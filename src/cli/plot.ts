@@ -1,15 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FastolsError } from "../errors";
+import type { Fit } from "../fit/fit";
+import { addDrawnFitOptions, fitToDraw, shapesFit } from "./drawn-fit";
+import type { EstimatorFlags } from "./estimators";
 import { addInputOptions, type Files, spellAsFlag } from "./input";
-import {
-  addModelOptions,
-  fitInput,
-  levelOption,
-  type ModelFlags,
-  positiveCount,
-  wholeNumber,
-} from "./model";
-import { checkTarget, print, warn, writeAtomically } from "./output";
+import { addModelOptions, levelOption, positiveCount, wholeNumber } from "./model";
+import { checkTarget, print, writeAtomically } from "./output";
 
 const POINTS = ["label", "labelCount"] as const;
 
@@ -30,9 +26,11 @@ const KINDS = {
 } as const;
 
 const FIGURE = ["width", "height", "title", "theme"];
-const COLUMNS = ["x", "group", "time", "label"];
+const SHARED = ["group", "time"];
 
-interface Flags extends ModelFlags {
+interface Flags extends EstimatorFlags {
+  x?: string;
+  label?: string;
   kind: keyof typeof KINDS;
   output?: string;
 }
@@ -40,7 +38,8 @@ interface Flags extends ModelFlags {
 const EXAMPLES = `
 Examples:
   fastols plot films.csv "box ~ budget" --label title --sigmas 2 -o fit.svg
-  fastols plot films.csv "box ~ budget" --kind diagnostics -o checks.svg`;
+  fastols plot films.csv "box ~ budget" --kind diagnostics -o checks.svg
+  fastols plot films.csv "box ~ budget" --estimator quantile --tau 0.9 -o fit.svg`;
 
 function numbers(text: string): number[] {
   const values = text.split(",").map(Number);
@@ -58,8 +57,6 @@ export function addPlotCommand(program: Command): void {
     .option("-o, --output <file>", "where to write the SVG (default: standard output)")
     .addOption(new Option("--kind <name>", "which plot").choices(Object.keys(KINDS)).default("fit"))
     .option("--x <column>", "what the horizontal axis shows")
-    .option("--group <column>", "the groups to colour or compare")
-    .option("--time <column>", "the order of the rows")
     .option("--label <column>", "the column that names the rows")
     .option("--label-count <count>", "how many extreme rows to label (default: 3)", wholeNumber)
     .addOption(new Option("--bands <which>", "the bands about the fit").choices(bands))
@@ -76,6 +73,10 @@ export function addPlotCommand(program: Command): void {
     .option("--height <pixels>", "(default: to suit the width)", positiveCount)
     .option("--title <text>", "in place of the plot's own")
     .addOption(new Option("--theme <name>", "the colours").choices(["auto", "light", "dark"]));
+  addDrawnFitOptions(command, {
+    group: "the groups to colour or compare",
+    time: "the order of the rows",
+  });
   addInputOptions(command).addHelpText("after", EXAMPLES).action(runPlot);
 }
 
@@ -83,7 +84,8 @@ async function runPlot(file: Files, formula: string, { kind, output, ...flags }:
   const [name, ...own] = KINDS[kind];
   const known = new Set<string>([...FIGURE, ...Object.values(KINDS).flat()]);
   const given = Object.entries(flags).filter(([flag]) => known.has(flag));
-  const [stray] = given.find(([flag]) => ![...FIGURE, ...own].includes(flag)) ?? [];
+  const isDrawn = (flag: string) => [...FIGURE, ...own].includes(flag);
+  const [stray] = given.find(([flag]) => !isDrawn(flag) && !shapesFit(flags, flag)) ?? [];
   if (stray)
     throw new FastolsError(
       "BAD_OPTION",
@@ -92,11 +94,11 @@ async function runPlot(file: Files, formula: string, { kind, output, ...flags }:
   if (kind === "groups" && !("group" in flags))
     throw new FastolsError("BAD_OPTION", "--kind groups needs --group.");
   if (output !== undefined) checkTarget(output, file);
-  const model = Object.fromEntries(Object.entries(flags).filter(([flag]) => !known.has(flag)));
-  const keys = given.filter(([flag]) => COLUMNS.includes(flag)).map(([, text]) => String(text));
-  const fit = await fitInput(file, formula, model as unknown as ModelFlags, keys);
-  fit.warnings.forEach(warn);
+  const model = Object.entries(flags).filter(([flag]) => !known.has(flag) || SHARED.includes(flag));
+  const keys = [flags.x, flags.label];
+  const fit = await fitToDraw(file, formula, Object.fromEntries(model) as never, keys);
+  const options = Object.fromEntries(given.filter(([flag]) => isDrawn(flag)));
   const plots = await import("../plot/index");
-  const svg = `${plots[name](fit, Object.fromEntries(given) as never)}\n`;
+  const svg = `${plots[name](fit as Fit, options as never)}\n`;
   await (output === undefined ? print(svg) : writeAtomically(output, [svg]));
 }

@@ -2,6 +2,8 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
+import { feasibleWls, lowess } from "../../dist/index.js";
+import { plotFit, plotQQ } from "../../dist/plot.js";
 import { fastols } from "./run.js";
 
 const folder = mkdtempSync(join(tmpdir(), "fastols-plot-"));
@@ -56,4 +58,32 @@ it.each(["report", "plot"])("%s never writes over its input", (command) => {
   writeFileSync(path, CSV);
   expect(fastols([command, path, "y ~ x", "-o", path]).status).toBe(2);
   expect(readFileSync(path, "utf8")).toBe(CSV);
+});
+
+it.each([
+  [["--estimator", "quantile", "--tau", "0.75"], "Largest residuals"],
+  [["--absorb", "site", "--group", "site"], "Residuals by site"],
+  [["--estimator", "huber", "--time", "year"], "Residuals in order of year"],
+  [["--estimator", "fwls", "--variance", "~ x", "--group", "site"], "Residuals by site"],
+])("reports on the fit of %j", (flags, piece) => {
+  const { stdout, stderr } = fastols(["report", "-", "y ~ x", ...flags], CSV);
+  expect(stderr).toBe("");
+  expect(stdout).toContain(piece);
+});
+
+it("gives --group and --time to the estimator, the plot or both", () => {
+  const table = Object.fromEntries(
+    ["name", "site", "year", "x", "y"].map((name, j) => [name, rows.map((row) => row[j])]),
+  );
+  const drawn = (...flags) => fastols(["plot", "-", "y ~ x", ...flags], CSV).stdout.trim();
+  const weighted = feasibleWls("y ~ x", table, { by: "site" });
+  const fwls = ["--estimator", "fwls", "--group", "site"];
+  expect(drawn(...fwls, "--kind", "qq")).toBe(String(plotQQ(weighted)));
+  expect(drawn(...fwls)).toBe(String(plotFit(weighted, { group: "site" })));
+  expect(drawn("--estimator", "lowess", "--group", "site")).toBe(
+    String(plotFit(lowess("y ~ x", table), { group: "site" })),
+  );
+  expect(fastols(["plot", "-", "y ~ x", "--time", "year"], CSV).stderr).toContain(
+    "takes no --time",
+  );
 });
