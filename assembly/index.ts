@@ -1,5 +1,6 @@
 // All kernels but those of core.ts. They are a module of their own, on the same memory.
 
+export { partialOut } from "./added-variables";
 export { Changes, Measure, measureInfluence } from "./influence";
 export { interpolate, localLine, robustnessWeights, runMomentsBytes, sumRuns } from "./lowess";
 export { loadingsOn } from "./loadings";

@@ -1,13 +1,10 @@
+import { remaindersOf } from "../engine/added-variables";
 import { constant, step } from "../engine/graph";
-import { evaluateFit } from "../engine/per-row";
 import { arrayNode, valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
 import { type Fit, rowsOf } from "../fit/fit";
-import type { StateWithRows } from "../fit/state";
-import { widened } from "../formula/widen";
 import { formatNumber } from "../report/numbers";
-import { fittedRows, onFittedRows, regress } from "../solve/rows";
-import type { Solution } from "../solve/solution";
+import { fittedRows } from "../solve/rows";
 import { rangeOf } from "./draw/axis";
 import { checkOptions, draw } from "./draw/figure";
 import { crowdNote, line, scatter, zeroLine } from "./draw/marks";
@@ -20,22 +17,6 @@ import { chooseTerms, type TermOptions } from "./terms";
 export interface AddedVariableOptions extends TermOptions, PointOptions {}
 
 const MOST_TERMS = 9;
-
-/** What the other estimated terms leave of term j. */
-function remainderOf(state: StateWithRows, coefficients: Float64Array, j: number): Float64Array {
-  const { design } = state;
-  const first = Number(design.model.intercept);
-  const response = design.predictors[j - first] ?? constant(1);
-  const predictors = design.predictors.filter(
-    (_, i) => i + first !== j && !Number.isNaN(coefficients[i + first]),
-  );
-  const intercept = design.model.intercept && j > 0;
-  if (!intercept && predictors.length === 0) return onFittedRows(state, [response])[0];
-  const solution = regress(design, { response, predictors, intercept }) as Solution;
-  const frame = widened(design.frame, [...predictors, response]);
-  const rows = fittedRows({ design: { ...design, frame, response, predictors }, solution });
-  return evaluateFit(rows, "residuals");
-}
 
 /**
  * For each term, what the other terms leave of the response against what they leave of that term.
@@ -54,11 +35,13 @@ export function plotAddedVariables(fit: Fit, options: AddedVariableOptions = {})
   const isUsable = (j: number) => !Number.isNaN(coefficients[j]);
   const { chosen, note } = chooseTerms(terms, options, MOST_TERMS, isUsable);
   const highlights = subject.highlights(options, subject.influence?.cooksDistance);
-  const panels = chosen.map((j): Panel => {
-    if (!isUsable(j))
-      throw new FastolsError("NOT_APPLICABLE", `${terms[j]} is aliased, and so adds nothing.`);
+  const aliased = chosen.find((j) => !isUsable(j));
+  if (aliased !== undefined)
+    throw new FastolsError("NOT_APPLICABLE", `${terms[aliased]} is aliased, and so adds nothing.`);
+  const columns = chosen.map((j) => j + state.solution.first);
+  const panels = remaindersOf(fittedRows(state), columns).map((x, i): Panel => {
+    const j = chosen[i];
     const slope = coefficients[j];
-    const x = remainderOf(state, coefficients, j);
     const explained = step("Multiply", arrayNode(x), constant(slope));
     const y = valuesOf(x.length, step("Add", explained, arrayNode(subject.residuals)));
     const ends = rangeOf(x);

@@ -3,7 +3,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Influence } from "../diagnostics/influence";
 import { step } from "../engine/graph";
-import { arrayNode, present, valuesOf } from "../engine/series";
+import { arrayNode, valuesOf } from "../engine/series";
 import type { Lowess } from "../estimators/lowess-fit";
 import { type Fit, rowsOf } from "../fit/fit";
 import { normalQuantile } from "../inference/distributions";
@@ -14,6 +14,7 @@ import { crowdNote, line, scatter, smoothKeys, smoothLine, zeroLine } from "./dr
 import type { Panel } from "./draw/panel";
 import { BLUE, FONT_SIZE, GREY } from "./draw/style";
 import { FEW_POINTS } from "./draw/thinning";
+import { type Ranks, ranksOf } from "./ranks";
 import { fittedAxis, residualPanel, smoothedPanel } from "./residuals";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 
@@ -44,21 +45,20 @@ function normalScore(rank: number, n: number): number {
 }
 
 /** Each row's normal score. Of many rows, only the tails, `wanted` and one in each small step have one. */
-function normalScores(z: Float64Array, sorted: Float64Array, wanted: readonly number[]) {
-  const n = sorted.length;
+function normalScores(z: Float64Array, order: Ranks, wanted: readonly number[]) {
+  const n = order.count;
   const scores = new Float64Array(z.length).fill(NaN);
   const ties = new Map<number, number>();
   const place = (row: number) => {
     if (!Number.isNaN(scores[row]) || Number.isNaN(z[row])) return;
-    let rank = 0;
-    for (let span = n; span > 1; span -= span >> 1)
-      if (sorted[rank + (span >> 1) - 1] < z[row]) rank += span >> 1;
+    const rank = order.below(z[row]);
     const earlier = ties.get(rank) ?? 0;
     ties.set(rank, earlier + 1);
     scores[row] = normalScore(rank + earlier, n);
   };
   wanted.forEach(place);
-  const [low, high] = [sorted[TAIL_ROWS], sorted[n - 1 - TAIL_ROWS]];
+  const low = order.at(TAIL_ROWS);
+  const high = order.at(n - 1 - TAIL_ROWS);
   const isTaken = new Uint8Array(QUANTILE_BINS + 1);
   for (let row = 0; row < z.length; row++) {
     if (n > FEW_POINTS && !(z[row] < low || z[row] > high)) {
@@ -74,14 +74,14 @@ function normalScores(z: Float64Array, sorted: Float64Array, wanted: readonly nu
 function quantilePart(subject: Subject, options: PointOptions): Part {
   subject.requireResiduals();
   const z = subject.standardized();
-  const sorted = present(z).toSorted();
-  const n = sorted.length;
+  const order = ranksOf(z);
+  const n = order.count;
   const highlights = subject.highlights(options, z);
-  const x = normalScores(z, sorted, [...highlights.labelled, ...highlights.unusual]);
+  const x = normalScores(z, order, [...highlights.labelled, ...highlights.unusual]);
   const ends = [normalScore(0, n), normalScore(n - 1, n)] as const;
   const quantile = (p: number) => {
-    const [at, below] = [(n - 1) * p, sorted[Math.floor((n - 1) * p)]];
-    return below + (at % 1) * (sorted[Math.ceil(at)] - below);
+    const [at, below] = [(n - 1) * p, order.at(Math.floor((n - 1) * p))];
+    return below + (at % 1) * (order.at(Math.ceil(at)) - below);
   };
   const [lower, upper] = [quantile(0.25), quantile(0.75)];
   const guide = ends.map(
@@ -97,13 +97,13 @@ function quantilePart(subject: Subject, options: PointOptions): Part {
   );
   const panel: Panel = {
     x: { label: "Normal quantile", range: ends },
-    y: { label: standardLabel(subject), range: rangeOf(sorted, guide) },
+    y: { label: standardLabel(subject), range: rangeOf([order.at(0), order.at(n - 1)], guide) },
     marks(area) {
       const { points, labels } = scatter({ x, y: z }, area, highlights);
       return [
         line(
           ranks.map((rank) => normalScore(rank, n)),
-          ranks.map((rank) => sorted[rank]),
+          ranks.map(order.at),
           { stroke: BLUE, strokeWidth: 3 },
         ),
         points,

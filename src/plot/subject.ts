@@ -44,13 +44,22 @@ export function ifApplicable<Result>(work: () => Result): Result | undefined {
   }
 }
 
+function nextBeyond(values: Float64Array, from: number, floor: number): number {
+  let row = from;
+  while (row < values.length && !(Math.abs(values[row]) > floor)) row++;
+  return row;
+}
+
 /** The rows of the `count` largest magnitudes above `least`, the largest first. */
-export function largest(values: ArrayLike<number>, count: number, least = 0): number[] {
+export function largest(values: Float64Array, count: number, least = 0): number[] {
   const sorted = (rows: number[]) =>
     rows.sort((a, b) => Math.abs(values[b]) - Math.abs(values[a]) || a - b).slice(0, count);
   let rows: number[] = [];
-  for (let row = 0, floor = least; row < values.length && count > 0; row++) {
-    if (!(Math.abs(values[row]) > floor) || rows.push(row) < 8 * count) continue;
+  let floor = least;
+  for (let row = 0; count > 0; row++) {
+    row = nextBeyond(values, row, floor);
+    if (row === values.length) break;
+    if (rows.push(row) < 8 * count) continue;
     rows = sorted(rows);
     floor = Math.abs(values[rows[count - 1]]);
   }
@@ -194,7 +203,11 @@ export class Subject {
       throw badOption("labelCount", "a whole number from 0 to 100", labelCount);
     this.#unusual ??= [
       ...largest(this.standardized(), UNUSUAL.most, UNUSUAL.residual),
-      ...largest(this.influence?.cooksDistance ?? [], UNUSUAL.most, UNUSUAL.cooksDistance),
+      ...largest(
+        this.influence?.cooksDistance ?? new Float64Array(0),
+        UNUSUAL.most,
+        UNUSUAL.cooksDistance,
+      ),
     ];
     return {
       unusual: this.#unusual,

@@ -23,7 +23,9 @@ const MARGIN = 0.04;
 export function rangeOf(...lists: ArrayLike<number>[]): Range {
   let least = Infinity;
   let most = -Infinity;
-  for (const list of lists) {
+  for (const given of lists) {
+    // A loop that sees one kind of array is several times quicker.
+    const list = given instanceof Float64Array ? given : Float64Array.from(given);
     for (let i = 0; i < list.length; i++) {
       const value = list[i];
       if (value < least && value > -Infinity) least = value;

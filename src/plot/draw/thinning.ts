@@ -28,20 +28,59 @@ export interface Thinned {
   readonly shaded: { group: number; shade: number; path: string }[];
 }
 
-function countCells({ x, y, groups }: Points, area: Area, size: number) {
-  const [across, down] = [Math.floor(area.width / size) + 1, Math.floor(area.height / size) + 1];
+interface Grid {
+  readonly across: number;
+  readonly down: number;
+  /** By group, then line, then column. */
+  readonly counts: Int32Array;
+  /** The cell of each thing that was counted, or -1. */
+  readonly cells: Int32Array;
+}
+
+function countPoints({ x, y, groups }: Points, area: Area, size: number): Grid {
+  const across = Math.floor(area.width / size) + 1;
+  const down = Math.floor(area.height / size) + 1;
   const counts = new Int32Array(across * down * (groups?.count ?? 1));
-  const cells = new Int32Array(x.length).fill(-1);
+  const cells = new Int32Array(x.length);
   const [[x0, x1], [y0, y1]] = area.edges;
-  const [perX, perY] = [area.width / size / (x1 - x0), area.height / size / (y1 - y0)];
+  const perX = area.width / size / (x1 - x0);
+  const perY = area.height / size / (y1 - y0);
   for (let i = 0; i < x.length; i++) {
     const column = (x[i] - x0) * perX;
     const row = (y[i] - y0) * perY;
-    if (Number.isNaN(column + row)) continue;
-    cells[i] = ((groups ? groups.ids[i] : 0) * down + (row | 0)) * across + (column | 0);
-    counts[cells[i]]++;
+    if (Number.isNaN(column + row)) cells[i] = -1;
+    else {
+      cells[i] = ((groups ? groups.ids[i] : 0) * down + (row | 0)) * across + (column | 0);
+      counts[cells[i]]++;
+    }
   }
   return { across, down, counts, cells };
+}
+
+/** Joins cells into squares of `side`, so that trying another size takes no pass over the points. */
+function joinCells(fine: Grid, side: number): Grid {
+  const across = Math.ceil(fine.across / side);
+  const down = Math.ceil(fine.down / side);
+  const lines = fine.counts.length / fine.across;
+  const counts = new Int32Array((across * down * lines) / fine.down);
+  const cells = new Int32Array(fine.counts.length);
+  for (let line = 0, i = 0; line < lines; line++) {
+    const joined = Math.floor(line / fine.down) * down + Math.floor((line % fine.down) / side);
+    for (let column = 0; column < fine.across; column++, i++) {
+      cells[i] = joined * across + Math.floor(column / side);
+      counts[cells[i]] += fine.counts[i];
+    }
+  }
+  return { across, down, counts, cells };
+}
+
+/** The points whose joined cell holds no more than `limit`. */
+function sparsePoints(fine: Grid, { counts, cells }: Grid, limit: number): number[] {
+  const points: number[] = [];
+  const own = fine.cells;
+  for (let i = 0; i < own.length; i++)
+    if (own[i] >= 0 && counts[cells[own[i]]] <= limit) points.push(i);
+  return points;
 }
 
 /** The most points that a cell may hold and be drawn as dots, or 0 if there would be too many marks. */
@@ -57,18 +96,20 @@ function sparseLimit(counts: Int32Array, share: number): number {
   return limit;
 }
 
-/** A large figure starts from larger cells, which bounds the memory for their counts. */
-function firstSize({ width, height }: Area): number {
-  return Math.max(SMALLEST_CELL, Math.floor(Math.sqrt(width * height) / 200));
-}
-
-export function thin(points: Points, area: Area, size = firstSize(area)): Thinned {
-  const { across, down, counts, cells } = countCells(points, area, size);
+export function thin(points: Points, area: Area): Thinned {
+  // A large figure counts in larger units, which bounds the memory.
+  const unit = Math.max(1, Math.floor(Math.sqrt(area.width * area.height) / 400));
+  const fine = countPoints(points, area, unit);
+  let side = SMALLEST_CELL;
+  let grid = joinCells(fine, side);
+  while (sparseLimit(grid.counts, area.share) === 0 && grid.across > 1) {
+    side = Math.ceil(1.3 * side);
+    grid = joinCells(fine, side);
+  }
+  const { across, down, counts } = grid;
   const limit = sparseLimit(counts, area.share);
-  if (limit === 0 && across > 1) return thin(points, area, Math.ceil(1.3 * size));
-  const dots: number[] = [];
-  for (let i = 0; i < cells.length; i++)
-    if (cells[i] >= 0 && counts[cells[i]] <= limit) dots.push(i);
+  const size = side * unit;
+  const dots = sparsePoints(fine, grid, limit);
 
   const fullest = counts.reduce((a, b) => Math.max(a, b), 4 * SPARSE);
   const shades = counts.map((count) =>

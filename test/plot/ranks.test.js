@@ -1,0 +1,15 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { ranksOf } from "../../src/plot/ranks.ts";
+
+it("agrees with a sort, whatever the signs, sizes, ties and gaps", () => {
+  const value = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.constantFrom(NaN, -0));
+  const property = fc.property(fc.array(value, { maxLength: 300, size: "max" }), (values) => {
+    const sorted = values.filter((each) => !Number.isNaN(each)).sort((a, b) => a - b || 0);
+    const { count, at, below } = ranksOf(Float64Array.from(values));
+    expect([count, at(-1), at(count)]).toEqual([sorted.length, NaN, NaN]);
+    expect(sorted.map((_, rank) => at(rank) + 0)).toEqual(sorted.map((each) => each + 0));
+    expect(sorted.map(below)).toEqual(sorted.map((each) => sorted.indexOf(each)));
+  });
+  fc.assert(property, { seed: 1 });
+});
