@@ -1,12 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { Fit, LevelOptions } from "../fit/fit";
 import { levelOf } from "../options";
-import { formatPercent } from "../report/numbers";
+import { formatNumber, formatPercent } from "../report/numbers";
 import { rangeOf } from "./draw/axis";
 import { checkOptions, draw } from "./draw/figure";
 import { zeroLine } from "./draw/marks";
-import type { Panel } from "./draw/panel";
-import { BLUE } from "./draw/style";
+import type { Area, Panel } from "./draw/panel";
+import { BLUE, FONT_SIZE } from "./draw/style";
 import { fitOf } from "./subject";
 import { chooseTerms, type TermOptions } from "./terms";
 
@@ -14,6 +14,24 @@ import { chooseTerms, type TermOptions } from "./terms";
 export interface CoefficientOptions extends TermOptions, LevelOptions {}
 
 const MOST_TERMS = 60;
+/** In pixels. A shorter interval is lost behind its dot. */
+const SHORTEST = 12;
+
+/** Beside terms of a larger scale, a clear effect would look like none, so its interval is written out. */
+function hiddenInterval(row: { place: number; lower: number; upper: number }, area: Area) {
+  const { place, lower, upper } = row;
+  if (!(area.x(upper) - area.x(lower) < SHORTEST && lower < upper)) return null;
+  const digits = Math.ceil(Math.log10(Math.max(-lower, upper) / (upper - lower))) + 1;
+  const ends = [lower, upper].map((end) => formatNumber(end, Math.min(Math.max(digits, 2), 6)));
+  const isLeft = area.x(lower) < area.left + area.width / 2;
+  return Plot.text([ends.join(" to ")], {
+    x: () => (isLeft ? upper : lower),
+    y: () => place,
+    dx: isLeft ? 8 : -8,
+    textAnchor: isLeft ? "start" : "end",
+    fontSize: FONT_SIZE - 2,
+  });
+}
 
 /**
  * Each coefficient with its confidence interval, under the fit's covariance. It needs no rows, so a
@@ -35,10 +53,11 @@ export function plotCoefficients(fit: Fit, options: CoefficientOptions = {}): SV
   const panel: Panel = {
     x: { label: "Coefficient", range: rangeOf(values, [0]) },
     y: { label: "", range: [0, 0], levels },
-    marks: () => [
+    marks: (area) => [
       zeroLine("x"),
       Plot.ruleY(rows, { y: "place", x1: "lower", x2: "upper", stroke: BLUE, strokeWidth: 2 }),
       Plot.dot(rows, { y: "place", x: "estimate", fill: BLUE, r: 3.5 }),
+      rows.map((row) => hiddenInterval(row, area)),
     ],
   };
   const hasIntervals = rows.some(({ lower }) => Number.isFinite(lower));

@@ -28,13 +28,12 @@ figure svg { display: block; width: 100%; max-width: 30rem; }
 @media screen and (max-width: 40rem) {
   body { font-size: 15px; padding: 0.7rem; }
   table {
-    font-size: 0.78rem;
+    font-size: 0.74rem;
     background: linear-gradient(var(--paper), var(--paper)) right / 1.5rem 100% no-repeat local,
       linear-gradient(to left, #888a, #8880) right / 1.5rem 100% no-repeat scroll;
   }
   td, th { padding-left: 0.4em !important; }
-  th:first-child { position: sticky; left: 0; background: var(--paper); }
-  th[scope="row"] { min-width: 8em; }
+  th:first-child { position: sticky; left: 0; background: var(--paper) padding-box; }
 }
 @page { margin: 15mm; }
 @media print {

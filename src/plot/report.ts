@@ -16,7 +16,7 @@ import { plotAutocorrelations } from "./autocorrelations";
 import { plotResidualsByGroup } from "./by-group";
 import { plotCoefficients } from "./coefficients";
 import { plotLeverage, plotQQ, plotScaleLocation } from "./diagnostics";
-import { legible } from "./draw/style";
+import { fenced, legible } from "./draw/style";
 import { plotFit } from "./fit";
 import { plotResidualHistogram } from "./histograms";
 import { reportStyle } from "./report-style";
@@ -42,6 +42,11 @@ const MOST_ADDED = 6;
 
 function tag(name: string, text: string): string {
   return `<${name}>${escapeMarkup(legible(text))}</${name}>`;
+}
+
+/** For markup with no SVG in it. Unlike a direction mark, the element is not copied with the text. */
+function inOrder(html: string): string {
+  return fenced(html, "<bdi>$&</bdi>");
 }
 
 function section(heading: string, parts: readonly string[]): string[] {
@@ -174,9 +179,9 @@ export function htmlReport(fit: Fit, options: ReportOptions = {}): string {
     `<style>${reportStyle()}</style>`,
     "</head>",
     "<body>",
-    tag("h1", title),
-    ...section("Model", hasRows ? [summary] : [summary, tag("p", noRows)]),
-    ...section("Findings", diagnosis ? findingsHtml(diagnosis) : []),
+    inOrder(tag("h1", title)),
+    ...section("Model", hasRows ? [summary] : [summary, tag("p", noRows)]).map(inOrder),
+    ...section("Findings", diagnosis ? findingsHtml(diagnosis) : []).map(inOrder),
     ...section("Plots", plotsHtml(fit, hasRows, options)),
     ...(hasRows ? rowsHtml(new Subject(fit, "htmlReport"), label) : []),
     "</body>",

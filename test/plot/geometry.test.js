@@ -264,3 +264,48 @@ it("draws sampling distributions of unit area on common axes, with the populatio
     expectValues(attributes(panel, "rule", "x1"), first.x, [ols("y ~ x", data).coefficients[1]]);
   }
 });
+
+it.each([
+  ["an intercept", "1 +", ["x", "z", "w"]],
+  ["no intercept", "0 +", ["x", "z", "w"]],
+  ["an aliased term", "1 +", ["x", "z", "w"], "+ I(x + z) + t"],
+  ["timestamps and tiny values", "1 +", ["stamp", "tiny", "x"]],
+])("each added-variable panel holds two regressions' residuals, with %s", (_, one, terms, more) => {
+  const stamp = data.t.map((t) => 1.7e12 + t);
+  const table = { ...data, stamp, tiny: data.z.map((z) => 1e-90 * z) };
+  const svg = plots.plotAddedVariables(ols(`y ~ ${one} ${terms.join("+")} ${more ?? ""}`, table));
+  terms.forEach((term, j) => {
+    const others = `${one} ${terms.toSpliced(j, 1).join("+")} ${more ? "+ t" : ""}`;
+    const [x, y] = [term, "y"].map((name) => ols(`${name} ~ ${others}`, table).residuals());
+    expectDots(read(svg, j), x, y);
+  });
+});
+
+it("the intercept's added variable is what the terms leave of a constant", () => {
+  const table = { ...data, one: data.x.map(() => 1) };
+  const [x, y] = ["one", "y"].map((name) => ols(`${name} ~ 0 + w + z`, table).residuals());
+  expectDots(
+    read(plots.plotAddedVariables(ols("y ~ w + z", data), { terms: "(Intercept)" })),
+    x,
+    y,
+  );
+});
+
+it("labels each of several points in one corner, with a line to any label that stands off", () => {
+  const table = {
+    x: data.x.with(0, 4).with(1, 4).with(2, 4),
+    y: data.z.with(0, 30).with(1, 30.1).with(2, 30.2),
+  };
+  const svg = plots.plotResiduals(ols("y ~ x", table));
+  expect(textsOf(svg)).toEqual(expect.arrayContaining(["row 1", "row 2", "row 3"]));
+  expect(svg.querySelectorAll('[aria-label="leader"]').length).toBe(2);
+});
+
+it("writes out an interval that is too short to see beside the others", () => {
+  const fit = ols("y ~ x + I(1000 * z)", data);
+  const written = textsOf(plots.plotCoefficients(fit)).filter((text) => text.includes(" to "));
+  expect(written.length).toBe(1);
+  const { lower, upper } = fit.tidy()[2];
+  const [from, to] = written[0].split(" to ").map(Number);
+  expect(Math.abs(from - lower) + Math.abs(to - upper)).toBeLessThan((upper - lower) / 5);
+});

@@ -19,7 +19,9 @@ it("holds the summary, each finding's call, and the rows in order of Cook's dist
   const { all, headings } = open(page);
   expect(headings).toEqual(["Model", "Findings", "Plots", "Most influential rows"]);
   expect(page).toContain(fit.summary({ format: "html" }));
-  const calls = diagnose(fit).findings.map(({ call }) => call);
+  const calls = diagnose(fit).findings.flatMap(({ call, remedy }) =>
+    remedy ? [call, remedy.call] : call,
+  );
   expect(calls.length).toBeGreaterThan(0);
   expect(all(".finding code").map((code) => code.textContent)).toEqual(calls);
   const distances = influence(fit).cooksDistance;

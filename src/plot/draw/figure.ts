@@ -5,7 +5,7 @@ import { badOption, checkKeys, choiceOf } from "../../options";
 import { wrap } from "../../report/width";
 import { type Attributes, element, ownDocument, shorten, withText } from "./dom";
 import { drawPanel, type Panel } from "./panel";
-import { FONT_SIZE, fitted, LETTER, legible, THEMES, widthOf } from "./style";
+import { FONT_SIZE, fenced, fitted, LETTER, legible, THEMES, widthOf } from "./style";
 
 /** What every plot takes. */
 export interface FigureOptions {
@@ -80,11 +80,18 @@ function drawLegend(document: Document, keys: readonly Key[], width: number, top
     if (x > INSET && x + length > width) [x, y] = [INSET, y + LINE];
     const entry = element(document, "g", { transform: `translate(${x},${y})` });
     const place = { x: 23, y: 4, "text-anchor": "start" };
-    entry.append(swatch(document, key), element(document, "text", place, text));
+    entry.append(swatch(document, key), element(document, "text", place, fenced(text)));
     x += length + 8;
     return entry;
   });
   return { entries, bottom: keys.length > 0 ? y + LINE / 2 : top };
+}
+
+/** Lines are filled by their count of letters, so wide letters call for another try. */
+function linesOf(text: string, room: number, letters = Math.floor(room / LETTER)): string[] {
+  const lines = wrap(text.split(" "), letters);
+  const fits = lines.every((line) => widthOf(line) <= room);
+  return fits || letters < 10 ? lines : linesOf(text, room, letters - 1);
 }
 
 /** A file of its own has no page to take colours from. */
@@ -101,11 +108,10 @@ export function draw(figure: Figure, options: FigureOptions): SVGSVGElement {
   const parts: Element[] = [];
   let y = 2;
   const write = (text: string, size: number, style: Attributes) => {
-    const letters = Math.floor(((width - 2 * INSET) * FONT_SIZE) / (LETTER * size));
-    for (const line of wrap(text.split(" "), letters)) {
+    for (const line of linesOf(text, ((width - 2 * INSET) * FONT_SIZE) / size)) {
       y += size + 5;
       const place = { x: INSET, y: y - 4, "text-anchor": "start", "font-size": size };
-      parts.push(element(document, "text", { ...place, ...style }, line));
+      parts.push(element(document, "text", { ...place, ...style }, fenced(line)));
     }
   };
   if (title) write(fitted(title, 1.4 * width), FONT_SIZE + 2, { "font-weight": 500 });

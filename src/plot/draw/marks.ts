@@ -5,13 +5,13 @@ import { smooth } from "../../estimators/lowess";
 import type { Range } from "./axis";
 import { element } from "./dom";
 import type { Key } from "./figure";
+import { labels } from "./labels";
 import type { Area } from "./panel";
-import { BLUE, COLOURS, FONT_SIZE, fitted, GREY, SYMBOLS, VERMILION, widthOf } from "./style";
+import { BLUE, COLOURS, fitted, GREY, SYMBOLS, VERMILION } from "./style";
 import { FEW_POINTS, type Points, SHADES, thin } from "./thinning";
 
 const MOST_TOOLTIPS = 500;
 const MOST_SMOOTHED = 10_000;
-const LONGEST_LABEL = 130;
 
 const LEAST_SMOOTHED = 5;
 
@@ -76,14 +76,24 @@ export function scrambled(i: number): number {
   return (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0) / 2 ** 32;
 }
 
+function evenSample(count: number): Int32Array {
+  const stride = count / MOST_SMOOTHED;
+  return new Int32Array(MOST_SMOOTHED).map((_, i) => (i + scrambled(i)) * stride);
+}
+
+function rowsToSmooth({ x, y }: Points): Int32Array {
+  if (x.length > MOST_SMOOTHED) {
+    // Unless there are gaps, this saves a pass over every row.
+    const sample = evenSample(x.length);
+    if (sample.every((row) => Number.isFinite(x[row] + y[row]))) return sample;
+  }
+  const rows = rowsWith(x, y);
+  return rows.length > MOST_SMOOTHED ? evenSample(rows.length).map((at) => rows[at]) : rows;
+}
+
 /** The lowess curve of the points, or of an even sample of them, where it is within `range`. */
 export function smoothLine({ x, y }: Points, [least, most]: Range): Plot.Markish {
-  let rows = rowsWith(x, y);
-  const stride = rows.length / MOST_SMOOTHED;
-  if (stride > 1)
-    rows = new Int32Array(MOST_SMOOTHED).map(
-      (_, i) => rows[Math.floor((i + scrambled(i)) * stride)],
-    );
+  const rows = rowsToSmooth({ x, y });
   if (rows.length < LEAST_SMOOTHED) return null;
   const { curve } = smooth(
     Float64Array.from(rows, (i) => x[i]),
@@ -91,44 +101,6 @@ export function smoothLine({ x, y }: Points, [least, most]: Range): Plot.Markish
   );
   const heights = curve.y.map((height) => (height >= least && height <= most ? height : NaN));
   return line(curve.x, heights, { stroke: VERMILION });
-}
-
-/** Each label goes on the first side of its point where it is in view and covers no other. */
-function labels({ x, y }: Points, area: Area, { labelled, nameOf }: Highlights): Plot.Markish[] {
-  const rows = labelled.filter((row) => Number.isFinite(x[row] + y[row]));
-  const taken = rows.map((row) => ({ left: area.x(x[row]) - 4, width: 8, y: area.y(y[row]) }));
-  return rows.map((row) => {
-    const text = fitted(nameOf(row), Math.min(LONGEST_LABEL, area.width / 2.2));
-    const width = widthOf(text);
-    const [atX, atY] = [area.x(x[row]), area.y(y[row])];
-    // The crowd is most likely towards the middle.
-    const outward = atX < area.left + area.width / 2 ? -7 : 7;
-    const places = [0, -1, 1, -2, 2].flatMap((lines) =>
-      [outward, -outward].map((dx) => {
-        const dy = lines * (FONT_SIZE - 1);
-        return { dx, dy, left: atX + (dx > 0 ? dx : dx - width), width, y: atY + dy };
-      }),
-    );
-    const place = places.find(
-      ({ left, y }) =>
-        left >= area.left &&
-        left + width <= area.left + area.width &&
-        Math.abs(y - area.top - area.height / 2) <= area.height / 2 - 4 &&
-        taken.every(
-          (box) =>
-            Math.abs(box.y - y) >= FONT_SIZE - 1.5 ||
-            box.left > left + width ||
-            left > box.left + box.width,
-        ),
-    );
-    const at = { x: () => x[row], y: () => y[row] };
-    const ring = Plot.dot([row], { ...at, r: 4.5, strokeWidth: 1 });
-    if (place === undefined) return ring;
-    taken.push(place);
-    const { dx, dy } = place;
-    const textAnchor = dx > 0 ? "start" : "end";
-    return [ring, Plot.text([text], { ...at, dx, dy, textAnchor, fontSize: FONT_SIZE - 1 })];
-  });
 }
 
 export interface Scatter {
@@ -177,7 +149,10 @@ export function scatter(points: Points, area: Area, highlights: Highlights): Sca
         },
       });
     });
-  return { points: [isFew ? null : cells, ...marks], labels: labels(points, area, highlights) };
+  return {
+    points: [isFew ? null : cells, ...marks],
+    labels: labels(points, area, labelled, nameOf),
+  };
 }
 
 export function crowdNote(count: number): string | false {

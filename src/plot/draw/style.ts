@@ -13,11 +13,29 @@ export const THEMES = {
 };
 
 export const FONT_SIZE = 12;
-/** No font can be measured in Node, so this errs on the wide side. */
+/** The mean width of a letter in a sentence. No font can be measured in Node. */
 export const LETTER = 0.58 * FONT_SIZE;
 
+const NARROW = /[ !'(),.:;I[\]fijlrt|-]/g;
+const WIDE = /[#%&+<=>@MW^mw~]/g;
+const CAPITAL = /[A-HJ-VX-Z]/g;
+
+/** By classes of letter, in DejaVu Sans, which is among the widest of system fonts. */
 export function widthOf(text: string): number {
-  return displayWidth(text) * LETTER;
+  const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
+  const extra = 0.3 * count(WIDE) + 0.07 * count(CAPITAL) - 0.27 * count(NARROW);
+  return (0.64 * displayWidth(text) + extra) * FONT_SIZE;
+}
+
+/** Words of Hebrew, Arabic and the other scripts that run right to left, with the spaces between. */
+const BACKWARD = /(?:[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?: (?=[^ -~]))?)+/g;
+
+/**
+ * Such words draw the signs and numbers after them into their own direction, which puts a minus on
+ * the wrong side and a coefficient by the wrong name. `fence` is a replacement that closes them off.
+ */
+export function fenced(text: string, fence = "$&\u200e"): string {
+  return text.replace(BACKWARD, fence);
 }
 
 /** A user's text with nothing in it that XML forbids. */
