@@ -10,8 +10,8 @@ import {
   type Settings,
   type Source,
   type Spell,
-  settingsFor,
 } from "../node/options";
+import { settingsFor } from "../node/settings";
 import { warn } from "./output";
 import { withProgress } from "./progress";
 

@@ -1,7 +1,6 @@
 import { FastolsError } from "../errors";
 import { didYouMean } from "../suggest";
 import type { Habits } from "./habits";
-import { refuseRepeats } from "./repeats";
 import type { Spellings } from "./values/spaces";
 
 /** The path of a file, or its bytes as they arrive (such as `process.stdin`). */
@@ -149,31 +148,4 @@ export function checkReadOptions(options: ReadOptions, unwanted: readonly string
       throw new FastolsError("BAD_OPTION", `The ${name} option must be ${expected}, not ${given}.`);
     }
   }
-}
-
-/** Checks the source and the options before any file is opened. */
-export function settingsFor(
-  source: Source,
-  options: ReadOptions,
-  spell = spellAsProperty,
-): Settings {
-  const sources = sourcesIn(source);
-  const isSource = (each: OneSource) =>
-    isPath(each) || typeof each?.[Symbol.asyncIterator] === "function";
-  if (sources.length === 0 || !sources.every(isSource)) {
-    throw new FastolsError(
-      "BAD_OPTION",
-      "The source must be a path or a stream of bytes, or an array of them.",
-    );
-  }
-  checkReadOptions(options);
-  refuseRepeats(sources, nameOf);
-  if (sources.length > 1 && options.skipLines?.length) {
-    throw new FastolsError(
-      "BAD_OPTION",
-      `${spell("skipLines", options.skipLines)} would drop rows from every file. Remove the lines from the file that has them.`,
-    );
-  }
-  const fileName = sources.length > 1 ? `one of ${sources.length} files` : nameOf(sources[0]);
-  return { ...options, fileName, spell };
 }

@@ -1,6 +1,7 @@
 import { readChunks } from "./chunks";
 import { collect, everyColumn, type FileTable } from "./collect";
-import { type ReadOptions, type Source, settingsFor } from "./options";
+import type { ReadOptions, Source } from "./options";
+import { settingsFor } from "./settings";
 
 /**
  * Reads a CSV, TSV, JSON, JSON Lines, Parquet, Arrow or xlsx file, or several as one table, into

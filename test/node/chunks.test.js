@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readChunks } from "../../src/node/chunks.js";
 import { collect } from "../../src/node/collect.js";
-import { settingsFor } from "../../src/node/options.js";
+import { settingsFor } from "../../src/node/settings.js";
 import { repeat, streamOf } from "./read.js";
 
 it("gives chunks before the source has ended", async () => {

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { build } from "esbuild";
 import { expect, it } from "vitest";
 import manifest from "../../package.json";
 import { portable } from "../../packaging/entries.js";
@@ -21,6 +22,15 @@ it("leaves the second WASM module out of a bundle of ols", async () => {
 it("bundles to a plain script, which can hold no top-level await, with no imports", async () => {
   expect((await bundleOf("ols, olsBy, olsStream", "iife")).imports).toEqual([]);
 });
+
+it.each(["csv", "plot"])(
+  "bundles fastols/%s for a browser, with no Node built-in",
+  async (name) => {
+    const stdin = { contents: `export * from "fastols/${name}";`, resolveDir: process.cwd() };
+    const { warnings } = await build({ stdin, bundle: true, format: "esm", write: false });
+    expect(warnings).toEqual([]);
+  },
+);
 
 it("gives the same answers from a bundle, whose WASM is packed", async () => {
   const { text } = await bundleOf(
