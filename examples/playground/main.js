@@ -1,116 +1,96 @@
-import { FastolsError, ols } from "fastols";
-import { readCsv } from "fastols/csv";
+import { connect } from "./channel.js";
 import { SAMPLES } from "./samples.js";
-import { byId, showDetails, showFit, showSamples } from "./views.js";
+import { byId, showPart, showProblem } from "./views.js";
 
-const LARGEST_SAMPLE = 1000;
+const PARTS = ["table", "fit", "without", "residuals", "findings", "sampling"];
 
-/** `{ table, label }`, and the fit of the last formula that made sense for it. */
-let data;
-let model;
-let file;
-let latestLoad = 0;
+const send = connect(receive);
+/** The rows that were clicked. */
+const without = new Set();
+let source = { id: 0 };
+let isLoaded = false;
+let hasMoved = false;
 
-function report(error) {
-  byId("problem").textContent = error?.message ?? "";
-  byId("results").classList.toggle("stale", error !== undefined);
+/** A part stays busy until it is answered, so a request that overtakes another takes on its parts. */
+function ask(parts) {
+  if (!isLoaded) return;
+  for (const part of parts) byId(part).ariaBusy = "true";
+  send({
+    source,
+    formula: byId("formula").value,
+    without: [...without],
+    size: byId("size").valueAsNumber,
+    parts: PARTS.filter((part) => byId(part).ariaBusy === "true"),
+    widths: Object.fromEntries(PARTS.map((part) => [part, Math.max(byId(part).clientWidth, 280)])),
+  });
 }
 
 function refit() {
-  if (data === undefined) return;
-  try {
-    model = { ...data, fit: ols(byId("formula").value, data.table), without: new Set() };
-  } catch (error) {
-    if (!(error instanceof FastolsError)) throw error;
-    return report(error);
+  without.clear();
+  ask(PARTS);
+}
+
+function receive(answer) {
+  if (answer.problem !== undefined) showProblem(answer.problem);
+  if (answer.columns) {
+    isLoaded = true;
+    byId("formula").value = answer.suggested;
+    byId("columns").textContent = `Columns: ${answer.columns.join(", ")}`;
+    byId("results").hidden = false;
+    refit();
   }
-  report();
-  byId("results").hidden = false;
-  const least = Math.max(10, 3 * model.fit.rank);
-  const most = Math.max(Math.min(model.fit.nObs, LARGEST_SAMPLE), 4 * least);
-  Object.assign(byId("size"), { min: least, max: most });
-  for (const show of [showFit, showDetails, showSamples]) show(model);
+  if (answer.part) {
+    showProblem();
+    showPart(answer);
+    byId(answer.part).ariaBusy = "false";
+    if (answer.part === "sampling" && hasMoved) resample();
+  }
 }
 
-const inFormula = (name) =>
-  /^[A-Za-z][\w.]*$/.test(name) ? name : `\`${name.replace(/[`\\]/g, "\\$&")}\``;
-
-/** The last column of numbers on the first, with any column of text to name the rows. */
-function guess(table) {
-  const names = Object.keys(table);
-  const numbers = names.filter((name) => table[name] instanceof Float64Array).map(inFormula);
-  return {
-    formula: numbers.length > 1 ? `${numbers.at(-1)} ~ ${numbers[0]}` : `${numbers[0] ?? "y"} ~ 1`,
-    label: names.find((name) => typeof table[name][0] === "string"),
-  };
-}
-
-async function open(source) {
-  const turn = ++latestLoad;
-  data = undefined;
+function open(choice, credit = "") {
+  source = { ...choice, id: source.id + 1 };
+  isLoaded = false;
+  showProblem();
   byId("results").hidden = true;
-  byId("columns").textContent = "";
-  byId("credit").textContent = source.credit ?? "";
-  try {
-    const table = await source.load();
-    if (turn !== latestLoad) return;
-    const { formula, label } = source.formula ? source : guess(table);
-    data = { table, label };
-    byId("formula").value = formula;
-    byId("columns").textContent = `Columns: ${Object.keys(table).map(inFormula).join(", ")}`;
-  } catch (error) {
-    return turn === latestLoad && report(error);
-  }
-  refit();
+  for (const id of [...PARTS, "columns"]) byId(id).replaceChildren();
+  byId("credit").textContent = credit;
+  send({ source });
 }
 
-/** Options as the reader's messages spell them, with bare keys. */
-function readingOptions() {
-  const text = byId("reading").value.trim() || "{}";
-  return JSON.parse(
-    text.replace(/"(?:\\.|[^"])*"|(\w+)\s*:/g, (all, key) => (key ? `"${key}":` : all)),
-  );
-}
-
-function openFile(chosen) {
-  if (chosen === undefined) return;
-  if (chosen !== file) byId("reading").value = "";
-  file = chosen;
+function openFile(file) {
+  if (file === undefined) return;
+  if (file !== source.file) byId("reading").value = "";
   byId("sample").value = "";
   byId("reading-row").hidden = false;
-  open({ load: () => readCsv(file, readingOptions()) });
+  open({ file, reading: byId("reading").value });
 }
 
 function openSample() {
+  const sample = byId("sample").value;
   byId("file").value = "";
   byId("reading-row").hidden = true;
-  open(SAMPLES[byId("sample").value]);
+  open({ sample }, SAMPLES[sample].credit);
 }
 
-/** Runs `work` once before the next paint, however many events come first. */
-function eachFrame(work) {
-  let frame;
-  return () => {
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(work);
-  };
+/** While the slider moves, each drawing is finished before the next is asked for. */
+function resample() {
+  byId("size-text").value = byId("size").value;
+  hasMoved = byId("sampling").ariaBusy === "true";
+  if (!hasMoved) ask(["sampling"]);
 }
 
 byId("sample").append(...SAMPLES.map(({ title }, i) => new Option(title, i)));
 byId("sample").addEventListener("change", openSample);
 byId("file").addEventListener("change", ({ target }) => openFile(target.files[0]));
-byId("reading").addEventListener("change", () => openFile(file));
-byId("formula").addEventListener("input", eachFrame(refit));
-byId("size").addEventListener(
-  "input",
-  eachFrame(() => showSamples(model)),
-);
+byId("reading").addEventListener("change", () => openFile(source.file));
+byId("formula").addEventListener("input", refit);
+byId("size").addEventListener("input", resample);
 byId("controls").addEventListener("submit", (event) => event.preventDefault());
 byId("fit").addEventListener("click", ({ target }) => {
   if (target.dataset.row === undefined) return;
   const row = Number(target.dataset.row);
-  if (!model.without.delete(row)) model.without.add(row);
-  showFit(model);
+  if (!without.delete(row)) without.add(row);
+  ask(["fit", "without"]);
 });
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {

@@ -90,9 +90,27 @@ it("shows the line without Titanic when it is clicked, and takes it away again",
   await textOf(page, "#without").toContain(
     slopeOf(films.filter(({ Title }) => Title !== "Titanic")),
   );
+  expect(await page.textContent("#without")).not.toContain("weights");
   await page.click(titanic);
   await textOf(page, "#without").toBe("");
 });
+
+it("shows a finding's remedy", async () => {
+  const page = await playground();
+  await textOf(page, "#findings").toContain("robustRegression(");
+});
+
+it("takes a new formula while it is busy with a slow one on a large file", async () => {
+  const page = await playground();
+  const rows = Array.from({ length: 100_000 }, (_, i) => [i % 101, i % 1500, (i * i) % 103]);
+  await drop(page, `x,level,y\n${rows.join("\n")}\n`);
+  await textOf(page, "#table").toContain("100,000");
+  // Its plots and its 1,000 samples of 1,500 terms would take far longer than this test may.
+  await page.fill("#formula", "y ~ x + factor(level)");
+  await expect.poll(() => page.textContent("#table"), { timeout: 60_000 }).toContain("1499");
+  await page.fill("#formula", "y ~ sqrt(x)");
+  await expect.poll(() => page.textContent("#sampling"), { timeout: 60_000 }).toContain("sqrt(x)");
+}, 150_000);
 
 it("redraws the samples as the slider moves", async () => {
   const page = await playground();
