@@ -3,7 +3,14 @@ import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { openChromium, openPage, serveFolder } from "../support/browser.js";
-import { expectNodesAnswers, IMPORTS, project } from "./project.js";
+import {
+  DRAWING,
+  expectNodesAnswers,
+  fullProject,
+  IMPORTS,
+  nodesDrawings,
+  project,
+} from "./project.js";
 
 const STRICT = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'";
 const WITHOUT_WASM = "default-src 'none'; script-src 'self'";
@@ -89,6 +96,54 @@ it("does so on Vite's development server", async () => {
   onTestFinished(() => server.close());
   await server.listen();
   expectAllWell(await resultsAt(server.resolvedUrls.local[0]));
+});
+
+it("shows a plot in a narrow page under a strict policy", async () => {
+  const folder = fullProject({
+    "index.html": page("./out.js"),
+    "main.js": `import { ols } from "fastols";
+      import { plotFit } from "fastols/plot";
+      const svg = plotFit(ols("y ~ x", { x: [1, 2, 3, 4], y: [2, 3, 5, 6] }), { width: 4000 });
+      document.body.append(svg, document.createElement("output"));
+      globalThis.results = { fits: svg.getBoundingClientRect().width <= innerWidth, file: String(svg) };`,
+  });
+  await esbuild.build({
+    absWorkingDir: folder,
+    entryPoints: ["main.js"],
+    outfile: "out.js",
+    bundle: true,
+  });
+  const { fits, file, problems } = await resultsOf(folder, STRICT);
+  expect({ fits, problems }).toEqual({ fits: true, problems: [] });
+  expect(file).toMatch(/^<svg xmlns=.*prefers-color-scheme/s);
+});
+
+async function drawnInWorker(conditions) {
+  const folder = fullProject({
+    ...appFiles(IMPORTS),
+    "index.html": page("./out/main.js"),
+    "worker.js": `${DRAWING} draw().then(postMessage);`,
+  });
+  await esbuild.build({
+    absWorkingDir: folder,
+    entryPoints: ["main.js", "worker.js"],
+    outdir: "out",
+    bundle: true,
+    format: "esm",
+    conditions,
+  });
+  const { worker, problems } = await resultsOf(folder, STRICT);
+  expect(problems).toEqual([]);
+  return worker;
+}
+
+it("reads a CSV and draws as Node does in a worker, with the worker condition", async () => {
+  expect(await drawnInWorker(["worker"])).toEqual(await nodesDrawings());
+});
+
+it("reads a CSV in a worker without that condition, but refuses to draw", async () => {
+  const { columns, texts } = await nodesDrawings();
+  expect(await drawnInWorker()).toEqual({ columns, texts: texts.map(() => "UNSUPPORTED_RUNTIME") });
 });
 
 it("says what to allow when the policy forbids WebAssembly", async () => {

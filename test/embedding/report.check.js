@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { ols, olsRolling, samplingDistribution } from "../../dist/index.js";
-import * as plots from "../../dist/plot.js";
+import * as entry from "../../dist/plot.js";
 import { sample } from "../plot/support.js";
 import { openChromium, openPage } from "../support/browser.js";
 
+const plots = { ...entry };
 const NAMES = [
   `</script><b>"q'`,
   "a]]>b&amp;<!--",

@@ -6,7 +6,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, it, onTestFinished } from "vitest";
-import { expectNodesAnswers, IMPORTS, project } from "./project.js";
+import {
+  DRAWING,
+  expectNodesAnswers,
+  fullProject,
+  IMPORTS,
+  nodesDrawings,
+  project,
+} from "./project.js";
 
 const program = (name) =>
   fileURLToPath(new URL(`./runtimes/node_modules/.bin/${name}`, import.meta.url));
@@ -14,26 +21,34 @@ const program = (name) =>
 /** No telemetry, and no look for updates. */
 const env = { ...process.env, DO_NOT_TRACK: "1", DENO_NO_UPDATE_CHECK: "1" };
 
-it.each([
+const RUNTIMES = [
   ["bun", ["--no-install"]],
   ["deno", ["run", "--no-remote", "--no-prompt"]],
-])("gives Node's answers in %s", (name, flags) => {
+];
+const CLOUDFLARE = ["workerd", "worker", "browser"];
+
+it.each(RUNTIMES)("gives Node's answers in %s", (name, flags) => {
   const cwd = project({ "main.js": `${IMPORTS} console.log(JSON.stringify(answers(fastols)));` });
   const output = execFileSync(program(name), [...flags, "main.js"], { cwd, env });
   expectNodesAnswers(JSON.parse(output));
 });
 
+it.each(RUNTIMES)("reads a CSV and draws as Node does in %s", async (name, flags) => {
+  const cwd = fullProject({ "main.js": `${DRAWING} console.log(JSON.stringify(await draw()));` });
+  const output = execFileSync(program(name), [...flags, "main.js"], { cwd, env });
+  expect(JSON.parse(output)).toEqual(await nodesDrawings());
+});
+
+const ANSWERING = `${IMPORTS}
+  export default {
+    fetch() {
+      try { return Response.json(answers(fastols)); }
+      catch ({ code }) { return Response.json({ code }); }
+    },
+  };`;
+
 /** Bundles a Worker with each .wasm file as a module beside it, and asks it once in workerd. */
-async function answerOfWorker(conditions) {
-  const folder = project({
-    "main.js": `${IMPORTS}
-      export default {
-        fetch() {
-          try { return Response.json(answers(fastols)); }
-          catch ({ code }) { return Response.json({ code }); }
-        },
-      };`,
-  });
+async function answerOfWorker(conditions, folder = project({ "main.js": ANSWERING })) {
   await build({
     absWorkingDir: folder,
     entryPoints: ["main.js"],
@@ -72,8 +87,17 @@ async function answerOfWorker(conditions) {
 }
 
 it("gives Node's answers in workerd, through its export condition", async () => {
-  expectNodesAnswers(await answerOfWorker(["workerd", "worker", "browser"]));
+  expectNodesAnswers(await answerOfWorker(CLOUDFLARE));
 });
+
+it.each([[CLOUDFLARE], [["workerd"]]])(
+  "reads a CSV and draws as Node does in workerd, with %j",
+  async (conditions) => {
+    const main = `${DRAWING} export default { fetch: async () => Response.json(await draw()) };`;
+    const folder = fullProject({ "main.js": main });
+    expect(await answerOfWorker(conditions, folder)).toEqual(await nodesDrawings());
+  },
+);
 
 it("gives its own error in workerd without that condition", async () => {
   expect(await answerOfWorker([])).toEqual({ code: "UNSUPPORTED_RUNTIME" });

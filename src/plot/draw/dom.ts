@@ -44,12 +44,20 @@ export function shorten(root: Element): void {
   }
 }
 
-/** Makes `String(svg)` and `console.log(svg)` give the text of a file. */
-export function withText(svg: SVGElement): SVGSVGElement {
+/** Makes `String(svg)` and `console.log(svg)` give the text of a file, which has the CSS `rules`. */
+export function withText(svg: SVGElement, rules: string): SVGSVGElement {
+  const addSheet = (root: Element) => {
+    const sheet = `.fastols-plot{max-width:100%;height:auto}${rules}`;
+    root.prepend(element(svg.ownerDocument, "style", {}, sheet));
+    return root;
+  };
   const Serializer = globalThis.XMLSerializer;
-  if (Serializer && svg.ownerDocument === globalThis.document)
-    svg.toString = () => new Serializer().serializeToString(svg);
-  else svg.setAttribute("xmlns", SVG);
+  if (Serializer && svg.ownerDocument === globalThis.document) {
+    // A page's security policy may refuse a style sheet, but not these.
+    Object.assign(svg.style, { maxWidth: "100%", height: "auto" });
+    svg.toString = () =>
+      new Serializer().serializeToString(addSheet(svg.cloneNode(true) as Element));
+  } else addSheet(svg).setAttribute("xmlns", SVG);
   const text = { value: () => String(svg) };
   return Object.defineProperty(
     svg,

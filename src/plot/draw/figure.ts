@@ -147,13 +147,11 @@ export function draw(figure: Figure, options: FigureOptions): SVGSVGElement {
     "font-size": FONT_SIZE,
     "text-anchor": "middle",
   });
-  const sheet = `.fastols-plot{max-width:100%;height:auto}${theme === "auto" ? systemColours() : ""}`;
-  svg.append(element(document, "style", {}, sheet));
   if (theme !== "auto") {
     svg.setAttribute("color", THEMES[theme].ink);
     svg.append(element(document, "rect", { width, height: y, fill: THEMES[theme].paper }));
   }
   svg.append(...parts);
   shorten(svg);
-  return withText(svg);
+  return withText(svg, theme === "auto" ? systemColours() : "");
 }
