@@ -48,6 +48,10 @@ export function isJsonName(output = ""): boolean {
   return /\.json$/i.test(output);
 }
 
+export function isSvgName(output = ""): boolean {
+  return /\.svg$/i.test(output);
+}
+
 /** Writes to the file, whole or not at all, or else to standard output. */
 export async function deliver(output: string | undefined, pieces: Iterable<string>): Promise<void> {
   if (output !== undefined) return writeAtomically(output, pieces);

@@ -14,7 +14,14 @@ import {
 } from "./model";
 import { checkTarget } from "./output";
 import { withProgress } from "./progress";
-import { type OutputFlags, outputOption, warnOfStatuses, writeFits } from "./results";
+import {
+  deliver,
+  isSvgName,
+  type OutputFlags,
+  outputOption,
+  warnOfStatuses,
+  writeFits,
+} from "./results";
 
 /** `span` is in milliseconds if it was written with a unit. */
 interface Window {
@@ -58,7 +65,7 @@ export function addRollingCommand(program: Command): void {
     .addOption(threadsOption())
     .addOption(levelOption())
     .option("--json", "write JSON")
-    .addOption(outputOption("write to a file in place of standard output"));
+    .addOption(outputOption("write to a file; a name that ends in .svg gets a plot"));
   addInputOptions(command).addHelpText("after", EXAMPLES).action(runRolling);
 }
 
@@ -113,6 +120,15 @@ async function runRolling(file: Files, formula: string, flags: Flags): Promise<v
   warnOfStatuses(fits);
   const shown = [...(by ?? []), time].filter((name): name is string => (name ?? "") in table);
   const labels = shown.map((name) => [name, (i: number) => spell(name, table[name][i])] as const);
+  if (isSvgName(output) && !json) {
+    const { plotRolling } = await import("../plot/index");
+    const keys = labels.filter(([name]) => by?.includes(name));
+    const group = by && fits.keys.map((row) => keys.map(([, cellOf]) => cellOf(row)).join(", "));
+    const times = typeof options.time === "string" ? table[options.time] : options.time;
+    return deliver(output, [
+      `${plotRolling(fits, { level, time: times, timeLabel: time, group })}\n`,
+    ]);
+  }
   const { forecastErrors } = fits;
   const fields = () => ({
     labels: Object.fromEntries(labels.map(([name, cellOf]) => [name, fits.keys.map(cellOf)])),

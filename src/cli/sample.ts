@@ -8,6 +8,7 @@ import { addRowOptions, bulkVcov, positiveCount, vcovNamed } from "./model";
 import { checkTarget } from "./output";
 import { withProgress } from "./progress";
 import { addReplicationOptions, type ReplicationFlags, reportReplications } from "./replications";
+import { deliver, isSvgName } from "./results";
 
 interface Flags extends ReplicationFlags {
   size: number;
@@ -20,7 +21,8 @@ interface Flags extends ReplicationFlags {
 const EXAMPLES = `
 Examples:
   fastols sample health.csv "income ~ hsat" --size 52 --replications 500
-  fastols sample health.csv "income ~ hsat + age" --size 520 --term age --seed 1 -o samples.csv`;
+  fastols sample health.csv "income ~ hsat + age" --size 520 --term age --seed 1 -o samples.csv
+  fastols sample health.csv "income ~ hsat" --size 52 -o histogram.svg`;
 
 export function addSampleCommand(program: Command): void {
   const command = program
@@ -55,9 +57,14 @@ async function runSample(file: Files, formula: string, flags: Flags): Promise<vo
       onProgress,
     }),
   );
+  const isDrawn = isSvgName(output) && !csv && !json;
+  if (isDrawn) {
+    const { plotSampling } = await import("../plot/index");
+    await deliver(output, [`${plotSampling(fits, { term: shown, bins })}\n`]);
+  }
   await reportReplications(
     fits,
-    { csv, json, output, level, format },
+    { csv, json, output: isDrawn ? undefined : output, level, format },
     {
       passages: () => ((format ?? "text") === "text" ? [fits.histogramText(shown, { bins })] : []),
       fields: () => ({

@@ -87,3 +87,15 @@ it("gives --group and --time to the estimator, the plot or both", () => {
     "takes no --time",
   );
 });
+
+it.each([
+  [
+    ["rolling", "--window", "12", "--time", "year", "--by", "site"],
+    [">year<", "= b<"],
+  ],
+  [["sample", "--size", "20", "--replications", "50"], ["Sampling distribution of x"]],
+])("%j draws when the output's name ends in .svg", ([command, ...flags], pieces) => {
+  const path = join(folder, `${command}.svg`);
+  expect(fastols([command, "-", "y ~ x", ...flags, "-o", path], CSV).status).toBe(0);
+  for (const piece of ["<svg ", ...pieces]) expect(readFileSync(path, "utf8")).toContain(piece);
+});
