@@ -22,12 +22,18 @@ export function release(position: usize): void {
   store<usize>(TOP, position);
 }
 
+/** Each growth can cost a garbage collection, so a run of small ones is served by one larger. */
+function grow(pages: i32): bool {
+  const room = <i32>(MAX_BYTES >> 16) - memory.size();
+  return memory.grow(max(pages, min(memory.size() >> 2, room))) >= 0 || memory.grow(pages) >= 0;
+}
+
 /** Reserves bytes that start on a cache line and hold whatever was there before. */
 export function allocate(bytes: usize): usize {
   const start = mark();
   const end = (<u64>start + bytes + CACHE_LINE - 1) & ~(<u64>CACHE_LINE - 1);
   const lacking = <i32>((end + 0xffff) >> 16) - memory.size();
-  if (lacking > 0 && (end > MAX_BYTES || memory.grow(lacking) < 0)) outOfMemory();
+  if (lacking > 0 && (end > MAX_BYTES || !grow(lacking))) outOfMemory();
   release(<usize>end);
   return start;
 }
