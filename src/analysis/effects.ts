@@ -1,10 +1,11 @@
-// An effect on one row is M(η, s): η is the row's linear predictor, and s = Σ b[j] d[j] is its
-// slope or jump, d being that of the design's columns. So its gradient is M_s d + M_η x.
+// An effect on one row is A(η) B(s): η is the row's linear predictor, and s = Σ b[j] d[j] is its
+// slope or jump, d being that of the design's columns. So its gradient is A B' d + A' B x.
 
 import { describe } from "../describe";
 import { constant, type Node, step } from "../engine/graph";
 import { evaluateFit } from "../engine/per-row";
-import { arrayNode } from "../engine/series";
+import { arrayNode, valuesOf } from "../engine/series";
+import { totals } from "../engine/survey";
 import { FastolsError } from "../errors";
 import { coefficientsOf } from "../fit/report";
 import type { StateWithRows } from "../fit/state";
@@ -14,10 +15,21 @@ import type { TermEstimate } from "../report/record";
 import { badOption } from "../options";
 import { fittedRows } from "../solve/rows";
 import { didYouMean } from "../suggest";
-import { derivatives, isZero, minus, ONE, plus, substitute, times, ZERO } from "./calculus";
+import {
+  derivatives,
+  inOrder,
+  isZero,
+  minus,
+  ONE,
+  over,
+  plus,
+  substitute,
+  times,
+  ZERO,
+} from "./calculus";
 import { estimateAlong } from "./estimate";
 import { boundVariables, codeOf, hasFittedLevels, type Input, inputsOf } from "./inputs";
-import { fittedSample, type Sample } from "./sample";
+import { fittedSample, type Sample, unitNear } from "./sample";
 
 /** The effect of one variable, or of one of its levels. */
 export interface Effect extends Omit<TermEstimate, "term"> {
@@ -26,15 +38,38 @@ export interface Effect extends Omit<TermEstimate, "term"> {
   contrast: string;
 }
 
-/** One row's effect, from its linear predictor, the change in that and, for a slope, the variable. */
-export type Measure = (predictor: Node, change: Node, variable: Node | undefined) => Node;
+/** The two factors of one row's effect. */
+export interface Measure {
+  ofPredictor(predictor: Node): Node;
+  /** From the change in the linear predictor and, for a slope, the variable. */
+  ofChange(change: Node, variable: Node | undefined): Node;
+}
 
 type Values = ReadonlyMap<Node, Node>;
 
-/** Where effects are measured from: the design's columns there, and their linear predictor. */
+/** Where effects are measured from: the design's columns there, and A and A'. */
 interface Origin {
   readonly columns: readonly Node[];
-  readonly predictor: Node;
+  readonly level: Node;
+  readonly slope: Node;
+  /** Both are in this unit, lest their products with the columns leave the range of a double. */
+  readonly unit: number;
+  /** The means of A' x, which serve every effect whose B is the same on all rows. */
+  shared?: number[];
+}
+
+/** A function of a node, and its derivative. The node becomes a step, in case it is a constant. */
+function withSlope(node: Node, of: (node: Node) => Node): [Node, Node] {
+  const own = step("Add", node, ZERO);
+  const value = of(own);
+  return [value, derivatives([value], [own])[0]];
+}
+
+function notFinite(what: string): FastolsError {
+  return new FastolsError(
+    "NOT_FINITE",
+    `${what} has no finite value on some of the rows averaged. Choose other values with the option at.`,
+  );
 }
 
 function fix(values: Values, { nodes }: Input, code: number): Values {
@@ -88,8 +123,8 @@ export class Scenario {
     return this.inputs.flatMap((input) => {
       const { name, value, nodes, levels } = input;
       const summarise = (contrast: string, from: Origin, changes: Node[], variable?: Node) => {
-        const { term, ...rest } = this.estimate(name, from, changes, level, (predictor, change) =>
-          measure(predictor, change, variable),
+        const { term, ...rest } = this.estimate(name, from, changes, level, (change) =>
+          measure.ofChange(change, variable),
         );
         return { variable: term, contrast, ...rest };
       };
@@ -97,14 +132,14 @@ export class Scenario {
         const slopes = derivatives(this.columns, nodes);
         if (slopes.every(isZero)) return [];
         const [variable, ...changes] = substitute([value.node, ...slopes], this.held);
-        here ??= this.origin(this.columns);
+        here ??= this.origin(this.columns, measure);
         return summarise("slope", here, changes, variable);
       }
       // Holding the others last keeps the columns that this input is not in recognisable.
       const [baseline, ...others] = valuesFor(value, levels).map((code) =>
         substitute(this.columns, fix(new Map(), input, code)),
       );
-      const from = this.origin(baseline);
+      const from = this.origin(baseline, measure);
       return others.map((to, i) => {
         const jumps = to.map((node, j) => (node === baseline[j] ? ZERO : minus(node, baseline[j])));
         return summarise(`${levels[i + 1]} vs ${levels[0]}`, from, substitute(jumps, this.held));
@@ -142,10 +177,7 @@ export class Scenario {
   private averages(nodes: readonly Node[], factor: Node, what: string): number[] {
     const means = this.sample.means(nodes, factor);
     if (means.every(Number.isFinite)) return means;
-    throw new FastolsError(
-      "NOT_FINITE",
-      `${what} has no finite value on some of the rows averaged. Choose other values with the option at.`,
-    );
+    throw notFinite(what);
   }
 
   private combine(nodes: readonly Node[]): Node {
@@ -156,37 +188,54 @@ export class Scenario {
   }
 
   /** Moving from the fitted values avoids the cancellation of a huge intercept. */
-  private origin(free: readonly Node[]): Origin {
+  private origin(free: readonly Node[], measure: Measure): Origin {
     const columns = substitute(free, this.held);
     const moves = columns.map((node, j) =>
       node === this.columns[j] ? ZERO : minus(node, this.columns[j]),
     );
-    return { columns, predictor: this.sample.keep(plus(this.fitted, this.combine(moves))) };
+    const predictor = plus(this.fitted, this.combine(moves));
+    const [value, slope] = withSlope(predictor, measure.ofPredictor);
+    const { sample } = this;
+    const level = sample.keep(value);
+    const unit = level === ONE ? 1 : unitNear(totals(sample.rowCount, level).peak);
+    const scaled = (node: Node) => (unit === 1 ? node : over(node, constant(unit)));
+    return {
+      columns: columns.slice(0, -1),
+      level: scaled(level),
+      slope: sample.keep(scaled(slope)),
+      unit,
+    };
+  }
+
+  /** The means of A' B x. */
+  private indirect(from: Origin, size: Node, what: string): number[] {
+    const isVarying = inOrder([size]).some(({ kind }) => kind === "source" || kind === "kernel");
+    const value = isVarying || isZero(from.slope) ? NaN : valuesOf(1, size)[0];
+    // An extreme B may be what keeps A' B x in range.
+    if (!(Math.abs(Math.log10(Math.abs(value))) < 30))
+      return this.averages(from.columns, times(from.slope, size), what);
+    from.shared ??= this.averages(from.columns, from.slope, what);
+    return from.shared.map((mean) => mean * value);
   }
 
   private estimate(
     name: string,
-    { columns: from, predictor: start }: Origin,
+    from: Origin,
     changes: readonly Node[],
     level: number,
-    measure: (predictor: Node, change: Node) => Node,
+    ofChange: (change: Node) => Node,
   ): TermEstimate {
     const { state } = this;
-    // Each is a step of its own, so that it can be differentiated by even when it is a constant.
-    const [predictor, change] = [start, this.combine(changes)].map((node) =>
-      step("Add", node, ZERO),
-    );
-    const effect = measure(predictor, change);
     const what = `The effect of ${name}`;
-    const { length } = state.solution.names;
-    const [byPredictor, byChange] = [predictor, change].map((by) => derivatives([effect], [by])[0]);
-    const direct = this.averages(changes.slice(0, length), byChange, what);
-    const gradient = this.averages(from.slice(0, length), byPredictor, what).map(
-      (mean, j) => mean + direct[j],
-    );
+    const [size, growth] = withSlope(this.combine(changes), ofChange);
+    const effect = times(from.level, size);
+    const direct = this.averages(changes.slice(0, -1), times(from.level, growth), what);
+    const gradient = this.indirect(from, size, what).map((mean, j) => mean + direct[j]);
     const [whitened] = combinations(state.solution, [gradient]);
-    if (whitened.estimable)
-      return estimateAlong(state, name, this.average(effect, what), whitened, level);
-    return estimateAlong(state, name, NaN, { ...whitened, length: NaN }, level);
+    const { estimable } = whitened;
+    const estimate = estimable ? this.average(effect, what) * from.unit : NaN;
+    const length = estimable ? whitened.length * from.unit : NaN;
+    if (Math.abs(estimate) === Infinity) throw notFinite(what);
+    return estimateAlong(state, name, estimate, { ...whitened, length }, level);
   }
 }

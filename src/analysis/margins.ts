@@ -6,6 +6,7 @@ import { type Logarithm, logarithmOf } from "../inference/predict";
 import { checkKeys, choiceOf, levelOf } from "../options";
 import { minus, ONE, over, times, ZERO } from "./calculus";
 import { type Effect, type Measure, Scenario } from "./effects";
+import { unitNear } from "./sample";
 
 /** The options of `elasticities`. */
 export interface ElasticityOptions extends LevelOptions {
@@ -51,11 +52,13 @@ export function marginalEffects(fit: Fit, options: MarginalOptions = {}): Effect
       'The option scale: "log" needs a logged response, such as log(y).',
     );
   }
-  const measure: Measure = (predictor, change, variable) => {
-    if (!logarithm || !isOriginal) return change;
-    const antilog = step("Exp", times(constant(logarithm.factor), predictor));
-    return times(antilog, growth(logarithm, change, variable));
-  };
+  const measure: Measure =
+    logarithm && isOriginal
+      ? {
+          ofPredictor: (predictor) => step("Exp", times(constant(logarithm.factor), predictor)),
+          ofChange: (change, variable) => growth(logarithm, change, variable),
+        }
+      : { ofPredictor: () => ONE, ofChange: (change) => change };
   return new Scenario(state, options.at).effects(measure, level);
 }
 
@@ -76,19 +79,22 @@ export function elasticities(fit: Fit, options: ElasticityOptions = {}): Effect[
   const level = levelOf(options.level);
   const logarithm = logarithmOf(state.request.model.response?.expression);
   const scenario = new Scenario(state, options.at);
-  const measure: Measure = (predictor, change, variable) => {
-    const scaled = (node: Node) => times(node, variable ?? ONE);
-    if (logarithm?.shift === 0) return scaled(growth(logarithm, change, variable));
+  // The slope of 1 / η would overflow for a tiny response, so it is taken in units of its own size.
+  const { responseMean, responseSd } = state.solution.figures;
+  const unit = constant(unitNear(Math.hypot(responseMean, responseSd)));
+  const ofChange: Measure["ofChange"] = (change, variable) =>
+    times(logarithm ? growth(logarithm, change, variable) : over(change, unit), variable ?? ONE);
+  const ofPredictor = (predictor: Node) => {
+    if (logarithm?.shift === 0) return ONE;
     if (!scenario.keepsSign(predictor)) {
       throw new FastolsError(
         "NOT_APPLICABLE",
         'The predictions change sign among the rows, and an elasticity is unbounded near zero. Use at: "means" or values of your own, or log the response.',
       );
     }
-    if (!logarithm) return scaled(over(change, predictor));
+    if (!logarithm) return over(unit, predictor);
     // With log1p, y is exp(η) - 1, which is this share of exp(η).
-    const share = minus(ZERO, step("Expm1", minus(ZERO, predictor)));
-    return scaled(over(growth(logarithm, change, variable), share));
+    return over(ONE, minus(ZERO, step("Expm1", minus(ZERO, predictor))));
   };
-  return scenario.effects(measure, level);
+  return scenario.effects({ ofPredictor, ofChange }, level);
 }

@@ -41,16 +41,20 @@ export class Sample {
 
   /** The `mean` of each node times a common `factor`, from one pass. */
   means(nodes: readonly Node[], factor = ONE): number[] {
-    const isKnown = (node: Node) =>
-      isZero(times(factor, node)) || (node.kind === "constant" && factor.kind === "constant");
     const weights = times(this.weights, factor);
-    const products = nodes.filter((node) => !isKnown(node)).map((node) => times(weights, node));
-    const found = products.length > 0 ? totalsOfEach(this.rowCount, products) : [];
+    // All the constants are multiples of one mean, which may itself be known.
+    const varying = isZero(factor) ? [] : nodes.filter(({ kind }) => kind !== "constant");
+    if (factor.kind !== "constant" && nodes.some((node) => constantOf(node) !== 0))
+      varying.push(ONE);
+    const products = varying.map((node) => times(weights, node));
+    const found = (products.length > 0 ? totalsOfEach(this.rowCount, products) : []).map(
+      ({ sum, count }) => (count === this.count ? sum / this.total : NaN),
+    );
+    const common = factor.kind === "constant" ? factor.value : found[varying.length - 1];
     let next = 0;
     return nodes.map((node) => {
-      if (isKnown(node)) return constantOf(factor) * constantOf(node);
-      const { sum, count } = found[next++];
-      return count === this.count ? sum / this.total : NaN;
+      if (isZero(times(factor, node))) return 0;
+      return node.kind === "constant" ? node.value * common : found[next++];
     });
   }
 
