@@ -63,8 +63,13 @@ function exactForm({ rows, depth }: Series, basis: readonly Float64Array[], d: n
   };
   return Array.from(rows, (_, j) => {
     const x = project(new Float64Array(rows.length).fill(1, j, j + 1));
-    const stepTo = (t: number) => (depth[t] > 0 ? x[t] - x[t - 1] : 0);
-    return project(x.map((value, t) => stepTo(t) - stepTo(t + 1) - d * value));
+    const product = new Float64Array(x.length);
+    for (let t = 0; t < x.length; t++) {
+      const step = depth[t] > 0 ? x[t] - x[t - 1] : 0;
+      product[t] = step - d * x[t];
+      if (depth[t] > 0) product[t - 1] -= step;
+    }
+    return project(product);
   });
 }
 

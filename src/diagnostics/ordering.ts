@@ -71,6 +71,34 @@ function distribute(items: Int32Array, keys: Int32Array, count: number) {
   return { sorted, starts };
 }
 
+/** The keys move with their rows, since looking each up afresh would miss the cache. */
+interface Keyed {
+  readonly rows: Int32Array;
+  readonly keys: Int32Array;
+}
+
+/** Doubles sort as unsigned integers once the sign, and all of a negative one, is flipped. */
+function readKeys({ rows, keys }: Keyed, words: Int32Array, word: number): void {
+  for (let i = 0; i < keys.length; i++) {
+    const at = 2 * rows[i];
+    keys[i] = words[at + word] ^ ((words[at + 1] >> 31) | (word << 31));
+  }
+}
+
+/** One stable pass of a radix sort. It returns false, and moves nothing, if the digit never varies. */
+function sortByDigit({ rows, keys }: Keyed, to: Keyed, shift: number): boolean {
+  const next = new Int32Array(DIGITS + 1);
+  for (let i = 0; i < keys.length; i++) next[((keys[i] >>> shift) & (DIGITS - 1)) + 1]++;
+  if (next.includes(keys.length)) return false;
+  for (let digit = 0; digit < DIGITS; digit++) next[digit + 1] += next[digit];
+  for (let i = 0; i < keys.length; i++) {
+    const place = next[(keys[i] >>> shift) & (DIGITS - 1)]++;
+    to.rows[place] = rows[i];
+    to.keys[place] = keys[i];
+  }
+  return true;
+}
+
 /** The rows in ascending order of `values`, with ties in the order given: a radix sort. */
 export function sortRows(rows: Int32Array, values: Float64Array): Int32Array {
   let ordered = 1;
@@ -80,28 +108,15 @@ export function sortRows(rows: Int32Array, values: Float64Array): Int32Array {
   const copy = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) copy[i] = values[i] + 0;
   const words = new Int32Array(copy.buffer);
-  const digits = new Int32Array(rows.length);
-  let sorted = rows;
+  const room = () => ({ rows: new Int32Array(rows.length), keys: new Int32Array(rows.length) });
+  let [from, to] = [room(), room()];
+  from.rows.set(rows);
   for (const word of [0, 1]) {
-    // The keys move with their rows, since looking each up afresh would miss the cache.
-    let keys: Int32Array = new Int32Array(rows.length);
-    for (let i = 0; i < keys.length; i++) {
-      const at = 2 * sorted[i];
-      // Doubles sort as unsigned integers once the sign, and all of a negative one, is flipped.
-      keys[i] = words[at + word] ^ ((words[at + 1] >> 31) | (word << 31));
-    }
-    for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
-      let varies = 0;
-      for (let i = 0; i < digits.length; i++) {
-        digits[i] = (keys[i] >>> shift) & (DIGITS - 1);
-        varies |= digits[i] ^ digits[0];
-      }
-      if (varies === 0) continue;
-      sorted = distribute(sorted, digits, DIGITS).sorted;
-      if (shift + DIGIT_BITS < 32) keys = distribute(keys, digits, DIGITS).sorted;
-    }
+    readKeys(from, words, word);
+    for (let shift = 0; shift < 32; shift += DIGIT_BITS)
+      if (sortByDigit(from, to, shift)) [from, to] = [to, from];
   }
-  return sorted;
+  return from.rows;
 }
 
 /** The rows with equal `values` together, each group in the order given and from its `starts`. */

@@ -56,7 +56,7 @@ export interface SpreadResult extends TestResult {
 function fitPart(residuals: Residuals, rows: Int32Array): { sigma: number; df: number } {
   const { predictors, response, model } = residuals.state.design;
   const chosen = new Float64Array(residuals.rowCount);
-  for (const row of rows) chosen[row] = 1;
+  for (let i = 0; i < rows.length; i++) chosen[rows[i]] = 1;
   const subset = arrayNode(chosen);
   const { intercept } = model;
   const part =

@@ -13,6 +13,19 @@ export function orthonormalColumns(rows: FittedRows): Float64Array[] {
   });
 }
 
+/** Copies `count` of a column's `rows` from `start`, with one more on each side. The ends repeat. */
+function copyRows(
+  out: Float64Array,
+  column: Float64Array,
+  rows: Int32Array,
+  start: number,
+  count: number,
+): void {
+  out[0] = column[rows[Math.max(start - 1, 0)]];
+  for (let t = 0; t < count; t++) out[t + 1] = column[rows[start + t]];
+  out[count + 1] = column[rows[Math.min(start + count, rows.length - 1)]];
+}
+
 /**
  * With Z the columns' `rows` in that order, D the differencing of each row whose `depth` is not 0,
  * and A = D'D: the lower triangle of Z'AZ in a square, and the sum of the squares of AZ.
@@ -35,12 +48,8 @@ export function differenceSums(
       const count = Math.min(CHUNK_ROWS, n - start);
       for (let t = 0; t <= count; t++)
         values[(links >> 3) + t] = start + t < n && depth[start + t] > 0 ? 1 : 0;
-      for (let j = 0; j < k; j++) {
-        const column = columns[j];
-        const at = (panel + j * stride) >> 3;
-        for (let t = 0; t < count + 2; t++)
-          values[at + t] = column[rows[Math.min(Math.max(start + t - 1, 0), n - 1)]];
-      }
+      for (let j = 0; j < k; j++)
+        copyRows(values.subarray((panel + j * stride) >> 3), columns[j], rows, start, count);
       squares += wasm.addDifferences(products, panel, stride, k, links, count);
     }
     return { products: copyOut(products, k * k), squares };
