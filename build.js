@@ -57,7 +57,9 @@ if (!isInstalled()) {
 }
 
 const kernels = ["core", "extra"].flatMap((name) => [`build/${name}.wasm`, `build/${name}.d.ts`]);
-step("kernels", ["assembly", "asconfig.json"], kernels, () => run("npm run --silent build:wasm"));
+step("kernels", ["assembly", "src/thresholds.ts", "asconfig.json"], kernels, () =>
+  run("npm run --silent build:wasm"),
+);
 
 const withTypes = !process.argv.includes("--no-types");
 if (withTypes && !existsSync("dist/index.d.ts")) rmSync("build/dist.stamp", { force: true });

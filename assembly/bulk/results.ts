@@ -1,5 +1,6 @@
 // A run of fits' results, in the layout of a FitTable, until the host copies them out.
 
+import { DEPENDENCY_ROUNDING, PROMISED_CONDITION, SMALLEST } from "../../src/thresholds";
 import { Block } from "../block";
 import { sharpenConstants, weigh } from "../cholesky";
 import { allocate, get, mark, release, set } from "../memory";
@@ -44,14 +45,6 @@ export enum Errors {
   /** By the block's last column, which follows the response. */
   Clustered,
 }
-
-export const PROMISED_CONDITION: f64 = 1e9;
-
-/** Below this a double has fewer than 12 digits. */
-const SMALLEST: f64 = 1e-311;
-
-/** The share of a dependency's size that the rounding of the data can account for. */
-const ROUNDING: f64 = 1e-15;
 
 /**
  * With up to this many rows a column, chance alone brings leverages so near one that 1 - h needs the
@@ -127,7 +120,7 @@ function takesPart(solution: Solution, i: i32, j: i32, noise: f64): bool {
 }
 
 function dependencyNoise(solution: Solution, j: i32): f64 {
-  return ROUNDING * weigh(solution.relation(j), solution.vector(PerColumn.Norm), 0, j);
+  return DEPENDENCY_ROUNDING * weigh(solution.relation(j), solution.vector(PerColumn.Norm), 0, j);
 }
 
 /**

@@ -3,6 +3,7 @@
 // too near zero for those. Only a design at the edge of the accuracy promise, and within it, sends
 // the solver back to the window's rows.
 
+import { PROMISED_CONDITION } from "../../src/thresholds";
 import { Block } from "../block";
 import { ERROR_TOLERANCE, EXTENDED_ACCURACY } from "../error-bounds";
 import { describeFit, writeEstimates } from "../estimates";
@@ -15,7 +16,7 @@ import { Figure, PerColumn } from "../solution";
 import { createSolver, Method, Solver } from "../solver";
 import { rowsBefore } from "./groups";
 import { createView, fitBlock, solveMoments, viewRows } from "./refit";
-import { Outcome, PROMISED_CONDITION, record, recordNone, Results, Status } from "./results";
+import { Outcome, record, recordNone, Results, Status } from "./results";
 import { createTwins, recordTwins, twinResidual, Twins } from "./twins";
 import { createWindowResiduals, refineWindow, WindowResiduals } from "./window-residuals";
 import { createWindow, isWellScaled, pivotOn, sumWindow, Window } from "./windows";

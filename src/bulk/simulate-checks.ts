@@ -2,6 +2,7 @@
 
 import { describe } from "../describe";
 import { FastolsError } from "../errors";
+import { cholesky } from "../inference/linear";
 import { badOption } from "../options";
 import { didYouMean } from "../suggest";
 
@@ -78,22 +79,15 @@ function correlationsOf(regressors: readonly Scaled[], stated: unknown): number[
 /** The Cholesky factor of the regressors' covariance, by rows up to the diagonal. */
 export function loadingsOf(regressors: readonly Scaled[], stated: unknown): number[] {
   const L = correlationsOf(regressors, stated);
-  L.forEach((row, i) => {
-    const first = row.findIndex((r) => r !== 0);
-    for (let j = first; j <= i; j++) {
-      for (let m = first; m < j; m++) row[j] -= row[m] * L[j][m];
-      if (j < i) row[j] /= L[j][j];
-    }
-    if (!(row[i] > LEAST_OWN_VARIANCE)) {
-      const fault =
-        row[i] < -LEAST_OWN_VARIANCE
-          ? "cannot all hold at once"
-          : "leave it no variation of its own";
-      throw refusal(
-        `The correlations of ${describe(regressors[i].name)} with the regressors before it ${fault}: the matrix is not positive definite. Make them weaker.`,
-      );
-    }
-    row[i] = Math.sqrt(row[i]);
-  });
+  const i = cholesky(L, LEAST_OWN_VARIANCE);
+  if (i >= 0) {
+    const fault =
+      L[i][i] < -LEAST_OWN_VARIANCE
+        ? "cannot all hold at once"
+        : "leave it no variation of its own";
+    throw refusal(
+      `The correlations of ${describe(regressors[i].name)} with the regressors before it ${fault}: the matrix is not positive definite. Make them weaker.`,
+    );
+  }
   return L.flatMap((row, i) => row.map((loading) => loading * regressors[i].sd));
 }

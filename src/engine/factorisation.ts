@@ -1,3 +1,4 @@
+import { SMALLEST } from "../thresholds";
 import { copyIn, heap, kernels, type Method, type PerColumn, withWorkspace } from "./core";
 
 /**
@@ -5,9 +6,6 @@ import { copyIn, heap, kernels, type Method, type PerColumn, withWorkspace } fro
  * are the constant, the predictors and the response, each scaled by a power of two.
  */
 export type Factorisation = Float64Array;
-
-/** Below this a double has fewer than 12 digits. */
-const SMALLEST = 1e-311;
 
 const METHODS: readonly Method[] = ["Cholesky", "ExtendedCholesky", "QR", "ExtendedQR"];
 

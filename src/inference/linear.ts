@@ -62,19 +62,32 @@ export function combinations(
 }
 
 /**
+ * Replaces a lower triangle by its Cholesky factor, and returns -1. It stops at the first row whose
+ * pivot is not above `share` of its entry and `floor`, leaves the pivot there, and returns that row.
+ */
+export function cholesky(L: (Float64Array | number[])[], share: number, floor = 0): number {
+  return L.findIndex((row, i) => {
+    const least = Math.max(share * row[i], floor);
+    let first = 0;
+    while (row[first] === 0) first++;
+    for (let j = first; j <= i; j++) {
+      for (let m = first; m < j; m++) row[j] -= row[m] * L[j][m];
+      if (j < i) row[j] /= L[j][j];
+    }
+    if (!(row[i] > least)) return true;
+    row[i] = Math.sqrt(row[i]);
+    return false;
+  });
+}
+
+/**
  * What the entries after the first `given` add to d' V⁻¹ d, by Cholesky on V's lower triangle. It
  * is NaN unless every pivot is above `floor`.
  */
 function inverseForm(V: Float64Array[], d: Float64Array, given: number, floor: number): number {
+  if (cholesky(V, SINGULAR, floor) >= 0) return NaN;
   const z = new Float64Array(d.length);
-  for (let i = 0; i < d.length; i++) {
-    const row = V[i];
-    for (let j = 0; j < i; j++) row[j] = (row[j] - dot(row.subarray(0, j), V[j])) / V[j][j];
-    const left = row[i] - dot(row.subarray(0, i), row);
-    if (!(left > Math.max(SINGULAR * row[i], floor))) return NaN;
-    row[i] = Math.sqrt(left);
-    z[i] = (d[i] - dot(row.subarray(0, i), z)) / row[i];
-  }
+  for (let i = 0; i < d.length; i++) z[i] = (d[i] - dot(V[i], z)) / V[i][i];
   return dot(z, z, given);
 }
 

@@ -1,13 +1,8 @@
 // What a solution's user must be told, in words.
 
 import { type Factorisation, perColumn, relationOf } from "../engine/factorisation";
+import { DEPENDENCY_ROUNDING, PROMISED_CONDITION } from "../thresholds";
 import type { Solution } from "./solution";
-
-/** The accuracy promise holds up to this condition number. */
-const PROMISED_CONDITION = 1e9;
-
-/** The share of a dependency's size that the rounding of the data can account for. */
-const ROUNDING = 1e-15;
 
 /** Residuals below this share of the response may be lost in the rounding of its sums. */
 const NEARLY_PERFECT = 1e-7;
@@ -28,7 +23,8 @@ export function dependencyOf(
   const norms = perColumn(factorisation, "Norm");
   const scales = perColumn(factorisation, "Scale");
   const variances = perColumn(factorisation, "Variance");
-  const noise = ROUNDING * relation.reduce((sum, u, i) => sum + Math.abs(u) * norms[i], 0);
+  const noise =
+    DEPENDENCY_ROUNDING * relation.reduce((sum, u, i) => sum + Math.abs(u) * norms[i], 0);
   const parts = [];
   for (let i = 0; i < j; i++) {
     // A multiple that noise of that size could have made is no part of the dependency.
