@@ -3,14 +3,19 @@
 //
 // The first effect is eliminated exactly: its levels are weighted means. The others solve what is
 // left of D'WD a = D'Wx by conjugate gradients, preconditioned by the levels' weights (Hestenes
-// and Stiefel 1952). The system is singular but consistent, and any solution leaves the same x - Da.
+// and Stiefel 1952), or if that is slow by the part of them that links levels. The system is singular
+// but consistent, and any solution leaves the same x - Da.
 
+import { linkingWeights } from "./absorb-links";
 import { indexKeys, KeyIndex } from "./keys";
 import { add, addProduct, both, first, mul, second, sub } from "./lanes";
 import { allocate, allocateZeros, get, mark, release, set } from "./memory";
 
 /** Below this share of the total weight, a residual energy that then grows has met rounding. */
 const NEARLY_SOLVED: f64 = 1e-18;
+
+/** Well-connected levels are solved in fewer steps than this, and need no better preconditioner. */
+const PLAIN_STEPS = 30;
 
 
 @unmanaged
@@ -119,6 +124,16 @@ function sweep(absorber: Absorber, a: usize, r: usize, isZero: bool): void {
   }
 }
 
+/** Σ r² / divisor, over all effects but the first. */
+function energyOf(absorber: Absorber, r: usize, divisors: usize): v128 {
+  let energy = both(0);
+  for (let at = absorber.start(1); at < absorber.start(absorber.effects); at += 16) {
+    const value = v128.load(r + at);
+    energy = addProduct(energy, value, f64x2.div(value, v128.load(divisors + at)));
+  }
+  return energy;
+}
+
 /**
  * Solves for the table `best`, which holds a start, from the sums in r, which are lost. It stops
  * when one more sweep would move each column by less than `tolerance` in root mean square, or when
@@ -146,15 +161,10 @@ export function solveEffects(
   const near = mul(weight, both(NEARLY_SOLVED));
   let least = both(Infinity),
     before = least,
-    isActive = i64x2.splat(-1);
+    isActive = i64x2.splat(-1),
+    divisors = totals;
   for (let steps = 0; steps <= mostSteps; steps++) {
-    let energy = both(0);
-    for (let at = others; at < bytes; at += 16)
-      energy = addProduct(
-        energy,
-        v128.load(r + at),
-        f64x2.div(v128.load(r + at), v128.load(totals + at)),
-      );
+    let energy = energyOf(absorber, r, totals);
     const isBetter = f64x2.lt(energy, least);
     least = v128.bitselect(energy, least, isBetter);
     for (let at: usize = 0; at < bytes; at += 16)
@@ -164,11 +174,16 @@ export function solveEffects(
     isActive = v128.andnot(isActive, isSpent);
     if (!v128.any_true(isActive)) break;
 
+    if (steps == PLAIN_STEPS) {
+      divisors = linkingWeights(absorber, q);
+      before = both(Infinity);
+    }
+    if (steps >= PLAIN_STEPS) energy = energyOf(absorber, r, divisors);
     const kept = v128.and(f64x2.div(energy, before), isActive);
     for (let at = others; at < bytes; at += 16)
       v128.store(
         p + at,
-        addProduct(f64x2.div(v128.load(r + at), v128.load(totals + at)), kept, v128.load(p + at)),
+        addProduct(f64x2.div(v128.load(r + at), v128.load(divisors + at)), kept, v128.load(p + at)),
       );
     memory.fill(q, 0, bytes);
     sweep(absorber, p, q, false);

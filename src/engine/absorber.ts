@@ -83,12 +83,16 @@ export class Levels {
     return kernels().countComponents(ids[f], keys[f].length, ids[g], keys[g].length, rows);
   }
 
-  /** A solver for some of the effects. It is quickest if the first has the most levels. */
-  absorber(effects: readonly number[]): Absorber {
+  /**
+   * A solver for some of the effects. It is quickest if the first has the most levels. Which effects
+   * cancel does not depend on the weights, and is found more surely without them.
+   */
+  absorber(effects: readonly number[], isWeighted: boolean): Absorber {
     const starts = [0];
     for (const f of effects) starts.push(starts[starts.length - 1] + 16 * this.keys[f].length);
     const ids = copyWords(effects.map((f) => this.ids[f]));
-    const { rows, weights } = this;
+    const { rows } = this;
+    const weights = isWeighted ? this.weights : 0;
     const address = kernels().createAbsorber(effects.length, rows, ids, copyWords(starts), weights);
     return new Absorber(this, address, starts);
   }

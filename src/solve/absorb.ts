@@ -1,7 +1,7 @@
 // Fixed effects without their indicators. By the theorem of Frisch, Waugh and Lovell, the slopes and
 // residuals are those of what the effects leave of each column.
 
-import { Levels, levelNode, type Tables } from "../engine/absorber";
+import { type Absorber, Levels, levelNode, type Tables } from "../engine/absorber";
 import { perColumn, relationOf } from "../engine/factorisation";
 import { constant, lookup, type Node, step } from "../engine/graph";
 import { withErrorVariance, withResponseOf } from "../engine/restate";
@@ -14,12 +14,21 @@ import { type MethodChoice, type Solution, solutionOf, solve } from "./solution"
 /** How far the effects are solved: at first, and then if the fit is close enough to need more. */
 const TOLERANCES = [1e-12, 1e-15];
 
+/** Each round solves for what the last one left. Weak links between levels make for more of them. */
+const MOST_ROUNDS = 8;
+
+/** With a level below this share of the heaviest, one round can stop short however well it fits. */
+const LIGHT = 1e-6;
+
 /** A column is close when less than this share of its parts' spread is left of it. */
 const CLOSE = 1e-3;
 
 /** A column is aliased below these shares of its parts' sizes, before and after the effects. */
 const ROUNDING = 1e-14;
 const UNSOLVED = 1e-10;
+
+/** Cancelling effects are of a size near 1, so a sum of them above this is not zero. */
+export const UNCONNECTED = 1e-6;
 
 /** A column's regression on the effects: its shift, plus a value for the row's level of each. */
 export interface Between {
@@ -116,6 +125,40 @@ function settleRank(solved: Solved, sizes: readonly number[], method: MethodChoi
   }
 }
 
+function isSpreadWidely(weights: Float64Array): boolean {
+  const most = weights.reduce((a, b) => Math.max(a, b));
+  return weights.some((weight) => weight < LIGHT * most);
+}
+
+/** A column plus some multiples of the earlier ones, and the size of that sum. */
+interface Target {
+  readonly multiples: readonly number[];
+  readonly size: number;
+}
+
+function addTables(to: Tables, from: Tables, multiple: number): Tables {
+  return to.map((table, f) => table.map((value, level) => value + multiple * from[f][level]));
+}
+
+/** Each column's coefficients on the effects, found from those of its target. */
+function effectsOn(absorber: Absorber, columns: Node[], targets: Target[], tolerance: number) {
+  const sums = targets.map(({ multiples }, j) =>
+    multiples.reduce(
+      (sum, multiple, i) => step("Add", sum, step("Multiply", columns[i], constant(multiple))),
+      columns[j],
+    ),
+  );
+  const units = targets.map(({ size }) => size || 1);
+  const found = absorber.effectsOn(sums, units, tolerance);
+  targets.forEach(({ multiples }, j) => {
+    found[j] = multiples.reduce(
+      (sum, multiple, i) => addTables(sum, found[i], -multiple),
+      found[j],
+    );
+  });
+  return found;
+}
+
 /** `keyNodes` must be among the design's required nodes. */
 export function absorb(source: Design, keyNodes: readonly Node[], method: MethodChoice): Absorbed {
   const names = source.names.slice(Number(source.model.intercept));
@@ -131,24 +174,38 @@ export function absorb(source: Design, keyNodes: readonly Node[], method: Method
     const order = [...keyNodes.keys()].sort((a, b) => found.keys[b].length - found.keys[a].length);
     const keys = order.map((f) => found.keys[f]);
     const levels = order.map((f, i) => levelNode(keyNodes[f], keys[i]));
-    const absorber = found.absorber(order);
+    const absorber = found.absorber(order, true);
     const between = columns.map((_, j) => ({ shift: shifts[j] / scales[j], tables: [] as Tables }));
     const left = () => columns.map((node, j) => within(node, between[j], levels));
     let solved!: Solved;
-    for (const tolerance of TOLERANCES) {
-      const units = (solved ? sizesOf(solved.solution, "Norm") : spreads).map((size) => size || 1);
-      absorber.effectsOn(left(), units, tolerance).forEach((tables, j) => {
-        const earlier = between[j].tables;
-        between[j].tables = tables.map((table, f) =>
-          earlier[f] ? table.map((value, level) => value + earlier[f][level]) : table,
-        );
+    const { weights } = absorber;
+    const isUneven = keys.length > 1 && isSpreadWidely(weights[0]);
+    // A close column's turn goes to what the earlier ones leave of it, whose errors are what count.
+    let targets: Target[] = spreads.map((size) => ({ size, multiples: [] }));
+    let lefts: number[] = [];
+    let isSettled = false;
+    for (let round = 0; round < MOST_ROUNDS && !isSettled; round++) {
+      effectsOn(absorber, left(), targets, TOLERANCES[Math.min(round, 1)]).forEach((tables, j) => {
+        between[j].tables = round === 0 ? tables : addTables(tables, between[j].tables, 1);
       });
       const predictors = left();
       const response = predictors.pop();
       const design = { ...source, model: withIntercept(false), names, predictors, response };
       solved = { design, solution: solve(design, method) };
-      if (relationsOf(solved.solution).every(({ left, weigh }) => left >= CLOSE * weigh(spreads)))
-        break;
+      const own = sizesOf(solved.solution, "Norm");
+      const relations = relationsOf(solved.solution);
+      isSettled = true;
+      targets = relations.map(({ multiples, left, weigh }, j) => {
+        const isClose = left < CLOSE * weigh(spreads);
+        // What is left is a column's own only once another round fails to halve it.
+        const isFinal = round > 0 && (left >= lefts[j] / 2 || left <= ROUNDING * weigh(sizes));
+        isSettled &&= isFinal || !(isClose || isUneven);
+        // Large multiples that cancel would bring in more rounding than they remove.
+        return isClose && left > 0 && CLOSE * weigh(own) <= own[j]
+          ? { size: left, multiples: [...multiples.subarray(0, -1)] }
+          : { size: own[j], multiples: [] };
+      });
+      lefts = relations.map(({ left }) => left);
     }
     const { design, solution, dependencies } = settleRank(solved, sizes, method);
     const rank = absorbedRank(found, order);
@@ -167,12 +224,14 @@ export function absorb(source: Design, keyNodes: readonly Node[], method: Method
       solution: solutionOf(names, false, factorisation, solution.tally),
       order,
       keys,
-      weights: absorber.weights,
+      weights,
       levels,
       between,
       dependencies,
-      cancelling: isConnected ? undefined : absorber.cancellingEffects(1, probeDraws())[0],
-      converged: absorber.converged,
+      cancelling: isConnected
+        ? undefined
+        : found.absorber(order, false).cancellingEffects(1, probeDraws())[0],
+      converged: absorber.converged && isSettled,
     };
   });
 }

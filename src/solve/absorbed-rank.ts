@@ -23,7 +23,7 @@ export function probeDraws(): () => number {
  * their number is the rank at which more probes add nothing.
  */
 function laterDependencies(levels: Levels, effects: readonly number[]): number {
-  const absorber = levels.absorber(effects);
+  const absorber = levels.absorber(effects, false);
   const draw = probeDraws();
   const probes: Float64Array[] = [];
   for (let wanted = effects.length - 1; wanted <= MOST_PROBES; wanted = 2 * probes.length) {
