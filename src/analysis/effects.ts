@@ -15,6 +15,7 @@ import type { TermEstimate } from "../report/record";
 import { badOption } from "../options";
 import { fittedRows } from "../solve/rows";
 import { didYouMean } from "../suggest";
+import { type Absorption, absorptionOf, needsLevels } from "./absorbed-effects";
 import {
   derivatives,
   inOrder,
@@ -85,6 +86,7 @@ export class Scenario {
   private readonly multipliers: number[];
   private readonly fitted: Node;
   private readonly held: Values;
+  private readonly absorption: Absorption | undefined;
 
   constructor(
     private readonly state: StateWithRows,
@@ -93,7 +95,9 @@ export class Scenario {
     const { design, solution } = state;
     const offset = design.offset ?? ZERO;
     this.sample = fittedSample(state);
-    this.columns = [...(solution.intercept ? [ONE] : []), ...design.predictors, offset];
+    this.absorption = absorptionOf(state, this.sample);
+    const { predictors } = this.absorption ?? design;
+    this.columns = [...(solution.intercept ? [ONE] : []), ...predictors, offset];
     this.multipliers = [...coefficientsOf(solution).map((value) => value || 0), 1];
     this.fitted = plus(arrayNode(evaluateFit(fittedRows(state), "fitted")), offset);
     const variables = boundVariables(design);
@@ -114,6 +118,7 @@ export class Scenario {
 
   /** Whether a node is above zero on all the rows, or on none. */
   keepsSign(node: Node): boolean {
+    if (this.absorption) throw needsLevels();
     const isPositive = step("Less", ZERO, node);
     return [isPositive, minus(ONE, isPositive)].some((side) => this.sample.mean(side) === 0);
   }
@@ -121,9 +126,9 @@ export class Scenario {
   effects(measure: Measure, level: number): Effect[] {
     let here: Origin | undefined;
     return this.inputs.flatMap((input) => {
-      const { name, value, nodes, levels } = input;
+      const { value, nodes, levels } = input;
       const summarise = (contrast: string, from: Origin, changes: Node[], variable?: Node) => {
-        const { term, ...rest } = this.estimate(name, from, changes, level, (change) =>
+        const { term, ...rest } = this.estimate(input, from, changes, level, (change) =>
           measure.ofChange(change, variable),
         );
         return { variable: term, contrast, ...rest };
@@ -195,6 +200,7 @@ export class Scenario {
     );
     const predictor = plus(this.fitted, this.combine(moves));
     const [value, slope] = withSlope(predictor, measure.ofPredictor);
+    if (this.absorption && !isZero(slope)) throw needsLevels();
     const { sample } = this;
     const level = sample.keep(value);
     const unit = level === ONE ? 1 : unitNear(totals(sample.rowCount, level).peak);
@@ -219,7 +225,7 @@ export class Scenario {
   }
 
   private estimate(
-    name: string,
+    { name, value }: Input,
     from: Origin,
     changes: readonly Node[],
     level: number,
@@ -232,7 +238,7 @@ export class Scenario {
     const direct = this.averages(changes.slice(0, -1), times(from.level, growth), what);
     const gradient = this.indirect(from, size, what).map((mean, j) => mean + direct[j]);
     const [whitened] = combinations(state.solution, [gradient]);
-    const { estimable } = whitened;
+    const estimable = whitened.estimable && !this.absorption?.hides(value.node, gradient);
     const estimate = estimable ? this.average(effect, what) * from.unit : NaN;
     const length = estimable ? whitened.length * from.unit : NaN;
     if (Math.abs(estimate) === Infinity) throw notFinite(what);

@@ -35,6 +35,8 @@ export interface AbsorbedDetails {
 export interface AbsorbedRows {
   readonly levels: readonly Node[];
   readonly reach: Reach;
+  /** The terms' own columns. Those of the design are what the effects leave of them. */
+  readonly predictors: readonly Node[];
   /** The response, with no offset taken from it. */
   readonly observed: Node;
 }
@@ -98,6 +100,7 @@ export const ABSORB: EstimatorKind = {
     TESTS,
     NORMALITY,
     ["anova", "influence", "press", "outliers", "autocorrelations", "ljungBox"],
+    ["marginalEffects", "elasticities"],
   ],
   wrap: (state) => new AbsorbedFit(state),
 };

@@ -23,13 +23,17 @@ export type AbsorbOption = ColumnOption | readonly ColumnOption[];
 
 const MOST_EFFECTS = 16;
 
-/** An array is a list of effects if it holds columns, or names of the table's columns. */
+/**
+ * An array is a list of effects if it holds columns, or a few names. Text with an entry for each row
+ * is a column only if it repeats, since a level for each row would leave nothing to estimate.
+ */
 export function readAbsorb(value: unknown, rowCount: () => number): readonly unknown[] {
   if (!Array.isArray(value)) return [value];
   const isList =
     value.some(isColumn) ||
-    (value.length !== rowCount() && value.length <= MOST_EFFECTS) ||
-    (value.length <= 2 && typeof value[0] === "string");
+    (value.length <= MOST_EFFECTS &&
+      value.every((entry) => typeof entry === "string") &&
+      (value.length !== rowCount() || new Set(value).size === value.length));
   if (!isList) return [value];
   if (value.length > 0 && value.length <= MOST_EFFECTS) return value;
   throw badOption("absorb", `from 1 to ${MOST_EFFECTS} columns or their names`, value);
@@ -126,6 +130,7 @@ export function fitAbsorbed(
     }),
     levels,
     reach,
+    predictors: source.predictors,
     // The first required value is the response before any offset is taken from it.
     observed: source.frame.required[0],
   };

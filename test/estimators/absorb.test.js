@@ -233,3 +233,12 @@ test("a level changed after the fit is noticed", () => {
     expectError(() => fit.residuals(), "DATA_CHANGED");
   }
 });
+
+test("names are a list of effects even if there are as many rows", () => {
+  const data = { y: [1, 2, 4], x: [1, 3, 2], a: [1, 1, 1], b: [2, 2, 2], c: [3, 3, 3] };
+  const fit = ols("y ~ x", data, { absorb: ["a", "b", "c"] });
+  expect(fit.effects().map(({ name }) => name)).toEqual(["a", "b", "c"]);
+  expectClose(fit.coefficients, [0.5]);
+  expect(ols("y ~ x", data, { absorb: ["a", "a", "b"] }).effects()[0].levels).toEqual(["a", "b"]);
+  expectError(() => ols("y ~ x", data, { absorb: [1, 1] }), "BAD_DATA", "equal length");
+});
