@@ -14,6 +14,7 @@ import { labelAt, type Simple } from "../formula/values";
 import { checkComplete, plainLabel } from "../inference/keys";
 import { logarithmOf } from "../inference/predict";
 import { badOption, checkKeys, choiceOf } from "../options";
+import { UNCONNECTED } from "../solve/absorb";
 import { onFittedRows } from "../solve/rows";
 
 /** The options of `efficiency`. */
@@ -50,9 +51,6 @@ interface Standing {
 
 /** Mean residuals below this share of s are the rounding of zero. */
 const FITTED_AWAY = 1e-9;
-
-/** Cancelling effects are of a size near 1. */
-const UNCONNECTED = 1e-6;
 
 function refusal(message: string): FastolsError {
   return new FastolsError("NOT_APPLICABLE", `efficiency() ${message}`);

@@ -1,15 +1,14 @@
 // The groups and times of rows that are to be predicted.
 
 import type { Columns } from "../data/table";
-import { describe } from "../describe";
 import { valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
 import type { FitState } from "../fit/state";
 import { bindKey } from "../formula/design";
 import { optionSide } from "../formula/extra";
+import { unseenLevel } from "../formula/levels";
 import { Scope } from "../formula/scope";
 import { labelAt, type Simple } from "../formula/values";
-import { didYouMean } from "../suggest";
 
 /** An option's column, with its value on each row. `learned` is absent for the fit's own table. */
 export function keyIn(
@@ -45,9 +44,6 @@ export function groupsIn(
     const group = labelAt(key, value);
     const place = places.get(group);
     if (place !== undefined) return place;
-    throw new FastolsError(
-      "BAD_LEVELS",
-      `The fit never saw the group ${describe(group)} of ${by}, so ${outcome}.${didYouMean(group, groups)}`,
-    );
+    throw unseenLevel(group, by, groups, outcome);
   });
 }

@@ -1,7 +1,7 @@
 // A prediction with absorbed effects: that of what they leave of the row, plus their part of the
 // response. The two are uncorrelated under the classical covariance, so their variances add.
 
-import { describe, describeRow } from "../describe";
+import { describeRow } from "../describe";
 import { levelNode } from "../engine/absorber";
 import { constant, lookup, type Node, step } from "../engine/graph";
 import { schedule } from "../engine/schedule";
@@ -9,13 +9,14 @@ import { arrayNode, valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
 import type { Design } from "../formula/design";
 import { extraColumn } from "../formula/extra";
+import { unseenLevel } from "../formula/levels";
 import { labelAt, valuesFor } from "../formula/values";
 import { widened } from "../formula/widen";
 import { reachOfOne } from "../inference/absorbed";
 import { tCritical } from "../inference/distributions";
 import { plainLabel } from "../inference/keys";
 import { type Prediction, predictRows } from "../inference/predict";
-import { within } from "../solve/absorb";
+import { UNCONNECTED, within } from "../solve/absorb";
 import { fittedRows } from "../solve/rows";
 import type { AbsorbedDetails, AbsorbedRows } from "./absorbed-fit";
 import { detailsOf } from "./estimator";
@@ -23,9 +24,6 @@ import type { Predictor } from "./predict";
 import type { FitState, StateWithRows } from "./state";
 
 const ERRORS = ["meanError", "forecastError", "lower", "upper"] as const;
-
-/** Cancelling effects are of a size near 1. */
-const UNCONNECTED = 1e-6;
 
 const ZERO: Node = { kind: "constant", value: 0 };
 
@@ -53,10 +51,7 @@ function levelsIn(design: Design, { effects, levels }: AbsorbedDetails): Node[] 
     );
     const row = found.findIndex((level, i) => Number.isNaN(level) && !Number.isNaN(given[i]));
     if (row < 0) return arrayNode(found);
-    throw new FastolsError(
-      "BAD_LEVELS",
-      `The fit never saw the level ${describe(labelAt(value, given[row]))} of ${name}, in ${describeRow(row)}, so it cannot predict for it.`,
-    );
+    throw unseenLevel(labelAt(value, given[row]), `${name}, in ${describeRow(row)}`, levels[f]);
   });
 }
 

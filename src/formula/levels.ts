@@ -80,11 +80,19 @@ function checkSeen(
 ): void {
   const known = new Set(valuesFor(factor.of, levels));
   const unseen = found.find((value) => !known.has(value));
-  if (unseen === undefined) return;
-  const level = labelAt(factor.of, unseen);
-  throw new FastolsError(
+  if (unseen !== undefined) throw unseenLevel(labelAt(factor.of, unseen), label, levels);
+}
+
+/** `place` is the column, and `outcome` what follows from its having a level outside `levels`. */
+export function unseenLevel(
+  level: string,
+  place: string,
+  levels: readonly string[],
+  outcome = "it cannot predict for it",
+): FastolsError {
+  return new FastolsError(
     "BAD_LEVELS",
-    `The fit never saw the level ${describe(level)} of ${label}, so it cannot predict for it.${didYouMean(level, levels)}`,
+    `The fit never saw the level ${describe(level)} of ${place}, so ${outcome}.${didYouMean(level, levels)}`,
   );
 }
 
