@@ -27,7 +27,7 @@ export function spellColumn(label: string): string {
   return plainLabel(label) === label ? quoted(label) : plainLabel(label);
 }
 
-function spellVcov(state: FitState): string | undefined {
+export function spellVcov(state: FitState): string | undefined {
   const { choice, clusters: keys = [] } = state.covariance;
   if (choice === undefined || choice.kind === "classical") return undefined;
   if (choice.kind === "neweyWest") return `{ neweyWest: ${JSON.stringify(choice.lag)} }`;

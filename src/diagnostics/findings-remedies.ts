@@ -4,7 +4,7 @@ import type { FitState } from "../fit/state";
 import { childrenOf } from "../formula/walk";
 import type { Expression } from "../formula/syntax";
 import type { Finding, Remedy } from "./findings";
-import { estimatorCall, spellColumn, quoted } from "./findings-calls";
+import { estimatorCall, quoted, spellColumn, spellVcov } from "./findings-calls";
 import type { Named } from "./findings-dependence";
 
 interface Setting {
@@ -12,6 +12,9 @@ interface Setting {
   readonly group: Named | undefined;
   readonly time: Named | undefined;
 }
+
+const TAKE_VCOV = ["ols", "feasibleWls", "praisWinsten"];
+const ASSUME_INDEPENDENCE = ["robustRegression", "quantileRegression"];
 
 function option(name: string, column: Named | undefined): string[] {
   return column ? [`${name}: ${spellColumn(column.label)}`] : [];
@@ -24,10 +27,19 @@ function looksBack(node: Expression): boolean {
 
 function remedyFor({ kind, severity }: Finding, { state, group, time }: Setting): Remedy | false {
   const { model, weights } = state.request;
-  const remedy = (reason: string, name: string, options: string[] = []) => ({
-    reason,
-    call: estimatorCall(name, state, options),
-  });
+  const vcov = spellVcov(state);
+  const dependence = state.covariance.choice?.kind;
+  const isDependent = dependence === "cluster" || dependence === "neweyWest";
+  const remedy = (reason: string, name: string, options: string[] = []) => {
+    // Modelling the serial correlation takes the place of Newey-West errors, but not of clusters.
+    const keeps =
+      TAKE_VCOV.includes(name) && !(name === "praisWinsten" && dependence === "neweyWest");
+    const caveat = isDependent && ASSUME_INDEPENDENCE.includes(name);
+    return {
+      reason: caveat ? `${reason} Its errors assume independent rows, unlike this fit's.` : reason,
+      call: estimatorCall(name, state, keeps && vcov ? [...options, `vcov: ${vcov}`] : options),
+    };
+  };
   switch (kind) {
     case "outlier":
     case "influence":

@@ -158,6 +158,23 @@ describe("recommends a call that deals with", () => {
     expect(String(diagnosis)).toContain(reason);
   });
 
+  test.each([
+    ["group-correlation", autocorrelated(400)],
+    ["autocorrelation", autocorrelated(400)],
+  ])("%s by an estimator that keeps the clusters", (kind, data) => {
+    const fit = ols("y ~ a", data, { vcov: { cluster: "t %% 17" } });
+    const { call } = find(diagnose(fit, { time: "t", group: "g" }).findings, kind).remedy;
+    expect(follow(call, { data }).vcov).toBe(fit.vcov);
+  });
+
+  test("an outlier by an estimator that is said to have no clusters", () => {
+    const data = sample(60, (a, _, e, i) => a + e + 30 * (i === 7));
+    const { findings } = diagnose(ols("y ~ a", data, { vcov: { cluster: "g" } }));
+    const { reason, call } = find(findings, "outlier").remedy;
+    expect(reason).toContain("assume independent rows");
+    expect(follow(call, { data }).estimator).toContain("Huber");
+  });
+
   test("curvature by a smooth of the residuals too", () => {
     const fit = ols(
       "y ~ a",
