@@ -9,6 +9,7 @@ import {
   shapiroWilk,
   waldTest,
 } from "../../src/index.ts";
+import extreme from "../fixtures/quantile-weights.json";
 import fixture from "../fixtures/quantile.json";
 import { hasData, readRows } from "../support/data.js";
 import { expectClose, expectError } from "../support/expect.js";
@@ -201,4 +202,9 @@ describe("a quantile fit", () => {
       expectError(() => quantileRegression("y ~ x", data, { tau }), "BAD_OPTION", "tau");
     expectError(() => quantileRegression("y ~ x", data, { vcov: "HC3" }), "BAD_OPTION", "vcov");
   });
+});
+
+it.each([1e-3, 1, 1e3])("gives the same errors for extreme weights times %d", (scale) => {
+  const fit = quantileRegression("y ~ x", extreme.data, { weights: `w * ${scale}` });
+  expectClose(fit.standardErrors, extreme.errors, 1e-6);
 });
