@@ -61,7 +61,7 @@ function fitFrom(saved: SavedFit): Fit {
       fitness,
       warnings,
       // With no rows this is never reached, but a user is told that rows are what is lacking.
-      covariance: estimateCovariance,
+      ...([QUANTILE, RIDGE, ROBUST].includes(kind) ? {} : { covariance: estimateCovariance }),
       remarks: () => remarks,
       details: () => details,
     },
