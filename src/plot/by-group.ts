@@ -3,12 +3,12 @@ import { groupRows } from "../diagnostics/ordering";
 import type { Lowess } from "../estimators/lowess-fit";
 import type { Fit } from "../fit/fit";
 import type { ColumnOption } from "../formula/extra";
-import { quantiles } from "../data/quantiles";
 import { formatCount } from "../report/numbers";
 import { type Colouring, type Column, jittered, pooled } from "./columns";
 import { checkOptions, draw, type Figure } from "./draw/figure";
 import { crowdNote, rowsWith, scatter, zeroLine } from "./draw/marks";
 import type { Panel } from "./draw/panel";
+import { quantileOf, ranksOf } from "./ranks";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 
 /** The options of `plotResidualsByGroup`. */
@@ -44,7 +44,8 @@ export function groupFigure(
   for (let at = 0; at < sorted.length; at++) inGroups[at] = residuals[sorted[at]];
   const boxes = Array.from(keys).flatMap((place, g) => {
     const own = inGroups.subarray(starts[g], starts[g + 1]);
-    const [x1, median, x2] = quantiles(own, [0.25, 0.5, 0.75]);
+    const order = ranksOf(own);
+    const [x1, median, x2] = [0.25, 0.5, 0.75].map((share) => quantileOf(order, share));
     return own.length < LEAST_BOXED ? [] : { x1, median, x2, y1: place - 0.34, y2: place + 0.34 };
   });
   const highlights = subject.highlights(options);

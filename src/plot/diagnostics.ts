@@ -14,7 +14,7 @@ import { crowdNote, line, scatter, smoothKeys, smoothLine, zeroLine } from "./dr
 import type { Panel } from "./draw/panel";
 import { BLUE, FONT_SIZE, GREY } from "./draw/style";
 import { FEW_POINTS } from "./draw/thinning";
-import { type Ranks, ranksOf } from "./ranks";
+import { quantileOf, type Ranks, ranksOf } from "./ranks";
 import { fittedAxis, residualPanel, smoothedPanel } from "./residuals";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 
@@ -79,11 +79,7 @@ function quantilePart(subject: Subject, options: PointOptions): Part {
   const highlights = subject.highlights(options, z);
   const x = normalScores(z, order, [...highlights.labelled, ...highlights.unusual]);
   const ends = [normalScore(0, n), normalScore(n - 1, n)] as const;
-  const quantile = (p: number) => {
-    const [at, below] = [(n - 1) * p, order.at(Math.floor((n - 1) * p))];
-    return below + (at % 1) * (order.at(Math.ceil(at)) - below);
-  };
-  const [lower, upper] = [quantile(0.25), quantile(0.75)];
+  const [lower, upper] = [0.25, 0.75].map((share) => quantileOf(order, share));
   const guide = ends.map(
     (at) => (lower + upper) / 2 + (at * (upper - lower)) / 2 / normalQuantile(0.75),
   );

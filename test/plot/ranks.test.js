@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { ranksOf } from "../../src/plot/ranks.ts";
+import { quantileOf, ranksOf } from "../../src/plot/ranks.ts";
 
 it("agrees with a sort, whatever the signs, sizes, ties and gaps", () => {
   const value = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.constantFrom(NaN, -0));
@@ -12,4 +12,9 @@ it("agrees with a sort, whatever the signs, sizes, ties and gaps", () => {
     expect(sorted.map(below)).toEqual(sorted.map((each) => sorted.indexOf(each)));
   });
   fc.assert(property, { seed: 1 });
+});
+
+it("interpolates quartiles as R does", () => {
+  const order = ranksOf(Float64Array.of(8, -1, NaN, 2, 4));
+  expect([0.25, 0.5, 0.75].map((share) => quantileOf(order, share))).toEqual([1.25, 3, 5]);
 });
