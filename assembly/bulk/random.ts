@@ -5,6 +5,9 @@ import { allocate } from "../memory";
 
 const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 
+/** Of draws that are taken at once. Among a million rows, one such run in 35 is taken again. */
+const RUN_BYTES: usize = 512;
+
 
 @unmanaged
 export class Random {
@@ -76,40 +79,55 @@ function bounded(random: Random, bits: u32, count: u32): u32 {
   return <u32>(product >> 32);
 }
 
+/**
+ * Writes the draws of the next outputs, two from each, to [out, end), a multiple of 16 bytes. If one
+ * may need a second try, which is rare, it returns false and leaves the generator as it was.
+ */
+@inline
+function drawAtOnce(random: Random, out: usize, end: usize, count: u32): bool {
+  let s0 = random.s0,
+    s1 = random.s1,
+    s2 = random.s2,
+    s3 = random.s3;
+  let at = out;
+  // `next`, with the state in registers.
+  do {
+    store<u64>(at, rotl<u64>(s0 + s3, 23) + s0);
+    const shifted = s1 << 17;
+    s2 ^= s0;
+    s3 ^= s1;
+    s1 ^= s2;
+    s0 ^= s3;
+    s2 ^= shifted;
+    s3 = rotl<u64>(s3, 45);
+  } while ((at += 8) < end);
+  const by = i32x4.splat(count);
+  let least = i32x4.splat(-1);
+  do {
+    const bits = v128.load(out);
+    const a = i64x2.extmul_low_i32x4_u(bits, by),
+      b = i64x2.extmul_high_i32x4_u(bits, by);
+    v128.store(out, v128.shuffle<u32>(a, b, 3, 1, 7, 5));
+    least = i32x4.min_u(least, v128.shuffle<u32>(a, b, 0, 2, 4, 6));
+  } while ((out += 16) < end);
+  if (v128.any_true(i32x4.lt_u(least, by))) return false;
+  random.s0 = s0;
+  random.s1 = s1;
+  random.s2 = s2;
+  random.s3 = s3;
+  return true;
+}
+
 /** Writes n draws below `count`, as i32, and one more if n is odd. Each output gives two. */
 export function drawBelow(random: Random, out: usize, n: i32, count: u32): void {
   for (const end = out + ((<usize>n) << 2); out < end;) {
-    // The state stays in registers until a draw may need a second try, which is rare.
-    let s0 = random.s0,
-      s1 = random.s1,
-      s2 = random.s2,
-      s3 = random.s3;
-    let bits: u64, least: u32;
-    do {
-      bits = rotl<u64>(s0 + s3, 23) + s0;
-      const shifted = s1 << 17;
-      s2 ^= s0;
-      s3 ^= s1;
-      s1 ^= s2;
-      s0 ^= s3;
-      s2 ^= shifted;
-      s3 = rotl<u64>(s3, 45);
-      const left = (bits >> 32) * count,
-        right = <u64>(<u32>bits) * count;
-      store<u32>(out, <u32>(left >> 32));
-      store<u32>(out, <u32>(right >> 32), 4);
-      out += 8;
-      least = <u32>left;
-      if (least < count) break;
-      least = <u32>right;
-      if (least < count) break;
-    } while (out < end);
-    random.s0 = s0;
-    random.s1 = s1;
-    random.s2 = s2;
-    random.s3 = s3;
-    if (least >= count) return;
-    store<u32>(out - 8, bounded(random, <u32>(bits >> 32), count));
-    store<u32>(out - 4, bounded(random, <u32>bits, count));
+    const bytes = min(RUN_BYTES, (end - out) & ~15);
+    const stop = bytes ? out + bytes : end;
+    if (bytes && drawAtOnce(random, out, stop, count)) out = stop;
+    for (; out < stop; out += 8) {
+      const bits = random.next();
+      store<u32>(out, bounded(random, <u32>(bits >> 32), count));
+      store<u32>(out, bounded(random, <u32>bits, count), 4);
+    }
   }
 }
