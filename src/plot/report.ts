@@ -8,7 +8,7 @@ import { Fit, type LevelOptions } from "../fit/fit";
 import type { ColumnOption } from "../formula/extra";
 import { badOption, checkKeys } from "../options";
 import type { Column } from "../report/document";
-import { escapeMarkup, renderHtml } from "../report/html";
+import { escapeMarkup, pageText, renderHtml } from "../report/html";
 import { formatNumber } from "../report/numbers";
 import { list } from "../report/summary";
 import { plotAddedVariables } from "./added-variables";
@@ -16,7 +16,7 @@ import { plotAutocorrelations } from "./autocorrelations";
 import { plotResidualsByGroup } from "./by-group";
 import { plotCoefficients } from "./coefficients";
 import { plotLeverage, plotQQ, plotScaleLocation } from "./diagnostics";
-import { fenced, legible } from "./draw/style";
+import { legible } from "./draw/style";
 import { plotFit } from "./fit";
 import { plotResidualHistogram } from "./histograms";
 import { reportStyle } from "./report-style";
@@ -41,12 +41,7 @@ const MOST_ROWS = 10;
 const MOST_ADDED = 6;
 
 function tag(name: string, text: string): string {
-  return `<${name}>${escapeMarkup(legible(text))}</${name}>`;
-}
-
-/** For markup with no SVG in it. Unlike a direction mark, the element is not copied with the text. */
-function inOrder(html: string): string {
-  return fenced(html, "<bdi>$&</bdi>");
+  return `<${name}>${pageText(legible(text))}</${name}>`;
 }
 
 function section(heading: string, parts: readonly string[]): string[] {
@@ -175,13 +170,13 @@ export function htmlReport(fit: Fit, options: ReportOptions = {}): string {
     '<meta charset="utf-8">',
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
-    tag("title", title),
+    `<title>${escapeMarkup(legible(title))}</title>`,
     `<style>${reportStyle()}</style>`,
     "</head>",
     "<body>",
-    inOrder(tag("h1", title)),
-    ...section("Model", hasRows ? [summary] : [summary, tag("p", noRows)]).map(inOrder),
-    ...section("Findings", diagnosis ? findingsHtml(diagnosis) : []).map(inOrder),
+    tag("h1", title),
+    ...section("Model", hasRows ? [summary] : [summary, tag("p", noRows)]),
+    ...section("Findings", diagnosis ? findingsHtml(diagnosis) : []),
     ...section("Plots", plotsHtml(fit, hasRows, options)),
     ...(hasRows ? rowsHtml(new Subject(fit, "htmlReport"), label) : []),
     "</body>",

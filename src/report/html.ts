@@ -1,3 +1,4 @@
+import { fenced } from "./direction.js";
 import { type Block, type Column, type Document, isHeaded, type Table } from "./document.js";
 import { printable } from "./width.js";
 
@@ -15,8 +16,13 @@ export function escapeMarkup(text: string): string {
   return text.replace(/[&<>]/g, (character) => ENTITIES[character]);
 }
 
+/** The same for a page. Unlike a direction mark, the element is not copied with the text. */
+export function pageText(text: string): string {
+  return fenced(escapeMarkup(text), "<bdi>$&</bdi>");
+}
+
 function element(tag: string, text: string, attributes = ""): string {
-  return `<${tag}${attributes}>${escapeMarkup(printable(text))}</${tag}>`;
+  return `<${tag}${attributes}>${pageText(printable(text))}</${tag}>`;
 }
 
 function styleOf({ kind }: Column, j: number): string {

@@ -68,3 +68,7 @@ describe("fit.summary", () => {
     expect(fit.summary()).toMatch(/^Residuals( +0){5}$/m);
   });
 });
+
+it("keeps a right-to-left name from drawing the numbers after it into its direction", () => {
+  expect(named("גודל", "html")).toContain("<p><bdi>גודל</bdi> = ");
+});

@@ -5,7 +5,8 @@ import { badOption, checkKeys, choiceOf } from "../../options";
 import { wrap } from "../../report/width";
 import { type Attributes, element, ownDocument, shorten, withText } from "./dom";
 import { drawPanel, type Panel } from "./panel";
-import { FONT_SIZE, fenced, fitted, LETTER, legible, THEMES, widthOf } from "./style";
+import { fenced } from "../../report/direction";
+import { FONT_SIZE, fitted, LETTER, legible, THEMES, widthOf } from "./style";
 
 /** What every plot takes. */
 export interface FigureOptions {
