@@ -2,6 +2,7 @@
 
 import { constant, type Node, step } from "../engine/graph";
 import { schedule } from "../engine/schedule";
+import { valuesOf } from "../engine/series";
 import { everyRow } from "../engine/survey";
 
 type Step = Extract<Node, { kind: "step" }>;
@@ -167,6 +168,21 @@ function chain(node: Step, da: Node, db: Node, dc: Node): Node {
 /** Each root's derivative with respect to a quantity that all of `by` stand for. */
 export function derivatives(roots: readonly Node[], by: readonly Node[]): Node[] {
   return foldUp(roots, new Map(by.map((node) => [node, ONE])), () => ZERO, chain);
+}
+
+/** A function of a node, and its derivative. The node becomes a step, in case it is a constant. */
+export function withSlope(node: Node, of: (node: Node) => Node): [Node, Node] {
+  const own = step("Add", node, ZERO);
+  const value = of(own);
+  return [value, derivatives([value], [own])[0]];
+}
+
+/** A recipe that reads no column, as its value if that is finite. */
+export function folded(node: Node): Node {
+  const readsRows = inOrder([node]).some(({ kind }) => kind === "source" || kind === "kernel");
+  if (node.kind !== "step" || readsRows) return node;
+  const [value] = valuesOf(1, node);
+  return Number.isFinite(value) ? constant(value) : node;
 }
 
 /** Whether a recipe, as it is written, is a constant plus multiples of its sources. */

@@ -4,7 +4,7 @@
 import { describe } from "../describe";
 import { constant, type Node, step } from "../engine/graph";
 import { evaluateFit } from "../engine/per-row";
-import { arrayNode, valuesOf } from "../engine/series";
+import { arrayNode } from "../engine/series";
 import { totals } from "../engine/survey";
 import { FastolsError } from "../errors";
 import { coefficientsOf } from "../fit/report";
@@ -18,7 +18,7 @@ import { didYouMean } from "../suggest";
 import { type Absorption, absorptionOf, needsLevels } from "./absorbed-effects";
 import {
   derivatives,
-  inOrder,
+  folded,
   isZero,
   minus,
   ONE,
@@ -26,6 +26,7 @@ import {
   plus,
   substitute,
   times,
+  withSlope,
   ZERO,
 } from "./calculus";
 import { estimateAlong } from "./estimate";
@@ -57,13 +58,6 @@ interface Origin {
   readonly unit: number;
   /** The means of A' x, which serve every effect whose B is the same on all rows. */
   shared?: number[];
-}
-
-/** A function of a node, and its derivative. The node becomes a step, in case it is a constant. */
-function withSlope(node: Node, of: (node: Node) => Node): [Node, Node] {
-  const own = step("Add", node, ZERO);
-  const value = of(own);
-  return [value, derivatives([value], [own])[0]];
 }
 
 function notFinite(what: string): FastolsError {
@@ -215,8 +209,7 @@ export class Scenario {
 
   /** The means of A' B x. */
   private indirect(from: Origin, size: Node, what: string): number[] {
-    const isVarying = inOrder([size]).some(({ kind }) => kind === "source" || kind === "kernel");
-    const value = isVarying || isZero(from.slope) ? NaN : valuesOf(1, size)[0];
+    const value = size.kind === "constant" ? size.value : NaN;
     // An extreme B may be what keeps A' B x in range.
     if (!(Math.abs(Math.log10(Math.abs(value))) < 30))
       return this.averages(from.columns, times(from.slope, size), what);
@@ -233,7 +226,7 @@ export class Scenario {
   ): TermEstimate {
     const { state } = this;
     const what = `The effect of ${name}`;
-    const [size, growth] = withSlope(this.combine(changes), ofChange);
+    const [size, growth] = withSlope(this.combine(changes), ofChange).map(folded);
     const effect = times(from.level, size);
     const direct = this.averages(changes.slice(0, -1), times(from.level, growth), what);
     const gradient = this.indirect(from, size, what).map((mean, j) => mean + direct[j]);
