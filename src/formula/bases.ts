@@ -65,7 +65,11 @@ function constantsOf(
   const { scope } = compiler;
   const key = deparse(call);
   const known = scope.learned.constants.get(key);
-  if (known !== undefined) return known;
+  if (known !== undefined) {
+    const count = call.name === "scale" ? 2 : 2 * degree + 2;
+    if (known.length === count && known.every(Number.isFinite)) return known;
+    throw compiler.error(call, "The saved constants of this term are damaged.", "BAD_SAVED_FIT");
+  }
   if (!scope.isLearning) throw compiler.error(call, "The fit did not learn this term.");
   const { lessons } = scope;
   if (scope.isPartial && lessons === undefined) {

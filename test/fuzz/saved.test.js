@@ -148,3 +148,33 @@ test.each(STATES)(
     expect(restoreAccumulator(state).fit().coefficients).toEqual(before);
   },
 );
+
+test("a wrong field in a curve brings only the library's error", () => {
+  const curve = fastols.lowess("y ~ scale(x)", table);
+  let refused = 0;
+  for (const [saved, input] of spoiled(curve.toJSON(), 200 * ROUNDS, 1)) {
+    const restored = unlessRefused(() => fastols.restoreLowess(saved), input);
+    if (restored) {
+      useMembers(restored, input);
+      unlessRefused(() => restored.predict(next), input);
+    } else refused++;
+  }
+  expect(refused).toBeGreaterThan(60 * ROUNDS);
+});
+
+test("a fit whose learned lists are of the wrong length predicts nothing", () => {
+  const { checksum: _, ...whole } = FITS.ols().toJSON();
+  for (const field of ["levels", "constants"]) {
+    for (const [i, { of, values }] of whole[field].entries()) {
+      for (const wrong of [values.slice(1), values.slice(0, -1), []]) {
+        const content = { ...whole, [field]: whole[field].with(i, { of, values: wrong }) };
+        const saved = { ...content, checksum: checksumOf(content) };
+        const input = `${of} with ${wrong}`;
+        expect(
+          unlessRefused(() => restoreFit(saved).predict(next).fit, input),
+          input,
+        ).toBeUndefined();
+      }
+    }
+  }
+});
