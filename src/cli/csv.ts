@@ -11,9 +11,15 @@ function hasSeparator(cell: unknown): boolean {
 
 export type CsvCell = string | number | boolean | null;
 
-function spell(cell: CsvCell): CsvCell {
+/** Text that needs neither quotes nor an apostrophe, as most does. */
+const PLAIN = /^(?:-[\d.]+|\w[\w.:()-]*|)$/;
+
+/** papaparse takes far longer over a number than writing it does, so it gets only awkward text. */
+function spell(cell: CsvCell): string {
+  if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(cell);
   if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
-  return Number.isNaN(cell) ? null : cell;
+  if (cell === null || PLAIN.test(cell)) return cell ?? "";
+  return Papa.unparse([[cell]], { quotes: hasSeparator, escapeFormulae: FORMULA });
 }
 
 /**
@@ -21,9 +27,7 @@ function spell(cell: CsvCell): CsvCell {
  * run gets an apostrophe before it.
  */
 export function csvLines(rows: readonly (readonly CsvCell[])[]): string {
-  if (rows.length === 0) return "";
-  const cells = rows.map((row) => row.map(spell));
-  return `${Papa.unparse(cells, { newline: "\n", quotes: hasSeparator, escapeFormulae: FORMULA })}\n`;
+  return rows.map((row) => `${row.map(spell).join(",")}\n`).join("");
 }
 
 /** The results keep their names, so an input column that has one of them is renamed. */
