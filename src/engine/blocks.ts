@@ -49,7 +49,7 @@ export class Blocks {
   private readonly late: number[] = [];
   private readonly fields: Field[] = [];
   /** The required sources that are no column of the block, such as keys and instruments. */
-  private readonly unsummed: number[];
+  private unsummed: number[] | undefined;
   private readonly flags: number;
   private readonly kept: number;
   private isCompacted = false;
@@ -63,10 +63,6 @@ export class Blocks {
     const wasm = kernels();
     const { tasks, columns } = plan;
     this.plan = plan;
-    const summed = new Set([...columns, plan.weights]);
-    this.unsummed = plan.required.filter(
-      (slot) => tasks[slot].node.kind === "source" && !summed.has(slot),
-    );
     this.spacing = spacing;
     this.capacity = blockRows;
     // The spare cache line is the kernels' padding, and puts slots in different cache sets.
@@ -219,8 +215,14 @@ export class Blocks {
 
   /** Whether only a gap that would show in the sums could drop any of the rows that have been loaded. */
   private wantsAll(count: number): boolean {
-    const { subset, weights } = this.plan;
+    const { tasks, columns, required, subset, weights } = this.plan;
     const wasm = kernels();
+    if (this.unsummed === undefined) {
+      const summed = new Set([...columns, weights]);
+      this.unsummed = required.filter(
+        (slot) => tasks[slot].node.kind === "source" && !summed.has(slot),
+      );
+    }
     return (
       subset < 0 &&
       (weights < 0 || wasm.isPositive(this.addresses[weights], count) !== 0) &&

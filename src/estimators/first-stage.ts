@@ -54,9 +54,13 @@ export function firstStage(model: Instrumented, aliased: readonly boolean[]): Fi
     .concat(model.excluded);
   const given = [...exogenous, ...excluded.map(({ node }) => node)];
   const columns = [...given, ...own.map((j) => predictors[j])];
-  const response = design.response as Node;
-  const joint = regress(design, { response, predictors: columns, intercept }) as Solution;
-  const { factorisation, figures, tally } = joint;
+  // Only the factor is wanted. As the last predictor, y costs no pass to refine its coefficients.
+  const joint = regress(design, {
+    response: constant(0),
+    predictors: [...columns, design.response as Node],
+    intercept,
+  }) as Solution;
+  const { factorisation, tally } = joint;
   const [remainders, scales, norms] = (["Remainder", "Scale", "ShiftedNorm"] as const).map(
     (which) => perColumn(factorisation, which),
   );
@@ -123,7 +127,7 @@ export function firstStage(model: Instrumented, aliased: readonly boolean[]): Fi
       column,
       name: nameOf(i),
       residual: residuals[i],
-      estimate: (slopes[i] * scales[at]) / scales[figures.size - 1],
+      estimate: (slopes[i] * scales[at]) / scales[first + own.length],
       strength: signal / (useful.length - own.length + 1) / (noise / (tally.rows - rank)),
     };
   });

@@ -128,10 +128,20 @@ function weakness({ endogenous }: FirstStage): string[] {
     );
 }
 
+/** The structural residuals' sum of squares over the total. Each solution has scales of its own. */
+function unexplained(second: Solution, plain: Solution): number {
+  const [own, theirs] = [second, plain].map(({ factorisation }) =>
+    perColumn(factorisation, "Scale"),
+  );
+  const last = own.length - 1;
+  const units = (theirs[0] / own[0]) * (theirs[last] / own[last]);
+  const { modelSquares, residualSquares } = plain.figures;
+  return (second.figures.residualSquares / (modelSquares + residualSquares)) * units * units;
+}
+
 function estimatorOf(plain: Solution, stage: FirstStage, second: Solved): Estimator {
   const own = goodnessOf(second.solution);
-  const total = goodnessOf(plain);
-  const share = (own.rootMse / total.rootMse) ** 2;
+  const share = unexplained(second.solution, plain);
   const known = new WeakMap<Covariance, IvTests>();
   const details = (state: FitState): IvDetails => ({
     endogenous: stage.endogenous.map(({ name }) => name),
@@ -149,8 +159,8 @@ function estimatorOf(plain: Solution, stage: FirstStage, second: Solved): Estima
     fitness: {
       sigma: second.solution.figures.sigma,
       rootMse: own.rootMse,
-      rSquared: 1 - share * (1 - total.rSquared),
-      adjustedRSquared: 1 - share * (1 - total.adjustedRSquared),
+      rSquared: 1 - share,
+      adjustedRSquared: 1 - (share * (own.dfModel + own.dfResidual)) / own.dfResidual,
     },
     warnings: [...warningsOf(plain), ...weakness(stage)],
     covariance: (_, choice, keys) => estimateCovariance(second, choice, keys),

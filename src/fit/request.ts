@@ -75,11 +75,10 @@ export function bindRequest(
   const sides = {
     weights: weights === undefined ? undefined : side("weights", weights),
     subset: subset === undefined ? undefined : side("subset", subset),
-    keys: [
-      ...(binding.keys ?? []).map((key) => side("cluster", key)),
-      ...(binding.moreKeys ?? []).map(([name, key]) => side(name, key)),
-    ],
+    keys: binding.keys?.map((key) => side("cluster", key)),
   };
+  if (binding.moreKeys)
+    sides.keys = (sides.keys ?? []).concat(binding.moreKeys.map(([name, key]) => side(name, key)));
   const scope = new Scope(table, undefined, binding.grouping, binding.partOf);
   return {
     request: {

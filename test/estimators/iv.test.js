@@ -171,3 +171,13 @@ test("an instrument changed after the fit is noticed", () => {
   expectError(() => fit.withVcov("HC1"), "DATA_CHANGED");
   expectError(() => fit.sargan, "DATA_CHANGED");
 });
+
+test("a perfect fit has an R² of one, and a constant response has none", () => {
+  const [x, z] = [
+    [1, 2, 3, 5, 8, 9],
+    [1, 3, 2, 5, 7, 9],
+  ];
+  const fit = iv("y ~ x | z", { x, z, y: x.map((value) => 2 * value + 1) });
+  expectClose([...fit.coefficients, fit.rSquared, fit.adjustedRSquared], [1, 2, 1, 1], 1e-14);
+  expect(iv("y ~ x | z", { x, z, y: x.map(() => 3) }).rSquared).toBeNaN();
+});
