@@ -1,7 +1,8 @@
 import { perColumn } from "../engine/factorisation";
 import { type Fit, stateOf } from "../fit/fit";
 import type { FitState } from "../fit/state";
-import { normalise, whitenedCoefficients } from "../inference/covariance";
+import { whitenedCoefficients } from "../inference/covariance";
+import { normalise } from "../inference/dense";
 import { checkKeys, choiceOf } from "../options";
 import { aliasedColumns } from "../solve/warnings";
 import {

@@ -2,7 +2,8 @@
 // orthonormal and the response is the vector of effects, so a sum of squares is a squared length.
 
 import { perColumn, relationOf } from "../engine/factorisation";
-import { dot, type Estimates, normalise } from "../inference/covariance";
+import type { Estimates } from "../inference/covariance";
+import { dot, normalise } from "../inference/dense";
 import { type TestResult, testDirections } from "../inference/linear";
 import type { Solution } from "../solve/solution";
 

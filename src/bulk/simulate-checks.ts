@@ -2,7 +2,7 @@
 
 import { describe } from "../describe";
 import { FastolsError } from "../errors";
-import { cholesky } from "../inference/linear";
+import { cholesky } from "../inference/dense";
 import { badOption } from "../options";
 import { didYouMean } from "../suggest";
 

@@ -6,9 +6,9 @@ import { FastolsError } from "../errors";
 import { type Fit, stateOf } from "../fit/fit";
 import type { FitState } from "../fit/state";
 import type { Model } from "../formula/syntax";
-import { normalise } from "../inference/covariance";
+import { logVolume, normalise } from "../inference/dense";
 import type { Solution } from "../solve/solution";
-import { logVolume, spectralNorm } from "./spectrum";
+import { spectralNorm } from "./spectrum";
 
 /** One term's variance inflation factor, from `vif`. */
 export interface Inflation {

@@ -1,6 +1,6 @@
 // The exact distribution of a quadratic form in normal variables, for small matrices.
 
-import { dot } from "../inference/covariance";
+import { dot } from "../inference/dense";
 
 /** Entries and eigenvalues are of the order of 1, so anything below this is rounding. */
 const NEGLIGIBLE = 1e-14;

@@ -4,7 +4,7 @@
 import { differenceSums, orthonormalColumns } from "../engine/differences";
 import { FastolsError } from "../errors";
 import type { Fit } from "../fit/fit";
-import { dot } from "../inference/covariance";
+import { dot } from "../inference/dense";
 import { normalUpperTail } from "../inference/distributions";
 import { checkKeys } from "../options";
 import { fittedRows } from "../solve/rows";

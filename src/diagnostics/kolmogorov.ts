@@ -1,6 +1,6 @@
 // The distribution of the Kolmogorov-Smirnov statistic against a curve that was known beforehand.
 
-import { dot } from "../inference/covariance";
+import { dot } from "../inference/dense";
 
 /** As in R's ks.test. */
 const EXACT_BELOW = 100;

@@ -1,32 +1,10 @@
-// Small dense algebra for measures of collinearity. Matrices are lists of rows.
+// The largest singular value of a matrix, for condition numbers. Matrices are lists of rows.
 
-import { dot, normalise } from "../inference/covariance";
+import { addMultiple, dot, normalise, orthogonalise } from "../inference/dense";
 
 /** The search stops when this many more steps leave its estimate where it was. */
 const STEPS_BETWEEN_CHECKS = 16;
 const SETTLED = 1e-14;
-
-function addMultiple(target: Float64Array, factor: number, vector: Float64Array): void {
-  for (let i = 0; i < target.length; i++) target[i] += factor * vector[i];
-}
-
-function orthogonalise(vector: Float64Array, basis: readonly Float64Array[]): void {
-  for (const direction of basis) addMultiple(vector, -dot(vector, direction), direction);
-}
-
-/** The log of the volume that vectors add to the first `given` of them, by modified Gram-Schmidt. */
-export function logVolume(vectors: readonly Float64Array[], given = 0): number {
-  const basis: Float64Array[] = [];
-  let sum = 0;
-  for (const vector of vectors) {
-    const own = vector.slice();
-    orthogonalise(own, basis);
-    const { length } = normalise(own, 1);
-    if (basis.length >= given) sum += Math.log(length);
-    basis.push(own);
-  }
-  return sum;
-}
 
 /** The top eigenvalue of a positive tridiagonal matrix, by bisection on the signs of its pivots. */
 function topEigenvalue(diagonal: readonly number[], beside: readonly number[]): number {

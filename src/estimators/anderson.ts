@@ -1,6 +1,6 @@
 // Anderson's (1965) acceleration of an iteration x -> x + step(x), as in Walker and Ni (2011).
 
-import { dot } from "../inference/covariance";
+import { dot } from "../inference/dense";
 
 /** A difference of steps with less than this share of its square its own would only add noise. */
 const DEPENDENT = 1e-12;

@@ -8,7 +8,7 @@ import { remainderNode } from "../engine/remainders";
 import { locate } from "../analysis/subspaces";
 import { FastolsError } from "../errors";
 import { coefficientsOf } from "../fit/report";
-import { dot } from "../inference/covariance";
+import { dot } from "../inference/dense";
 import { formatCounted } from "../report/numbers";
 import { regress, regressArrays } from "../solve/rows";
 import type { Solution } from "../solve/solution";

@@ -8,7 +8,7 @@ import { withWorkspace } from "../engine/runtime";
 import { arrayNode, valuesOf } from "../engine/series";
 import { totals } from "../engine/survey";
 import { FastolsError } from "../errors";
-import { dot } from "../inference/covariance";
+import { dot } from "../inference/dense";
 import { fittedRows, type Solved } from "../solve/rows";
 import type { Solution } from "../solve/solution";
 import { aliasedColumns } from "../solve/warnings";

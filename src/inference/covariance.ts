@@ -6,6 +6,7 @@ import { kernels } from "../engine/core";
 import { withRobustErrors } from "../engine/sandwich";
 import type { Key } from "../formula/design";
 import type { Solution } from "../solve/solution";
+import { dot, normalise } from "./dense";
 import type { VcovChoice } from "./robust";
 
 export interface Covariance {
@@ -43,20 +44,6 @@ const NO_ROWS = new Float64Array(0);
 export function classical({ tally, figures }: Solution): Covariance {
   const df = tally.rows - figures.rank;
   return { name: "classical", df, meat: undefined, blind: NO_ROWS, choice: { kind: "classical" } };
-}
-
-export function dot(a: Float64Array, b: Float64Array, from = 0): number {
-  let sum = 0;
-  for (let i = from; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
-/** Splits a vector, in place, into its direction and its length times `unit`. */
-export function normalise(vector: Float64Array, unit: number): Whitened {
-  const peak = vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0);
-  const norm = peak * Math.sqrt(vector.reduce((sum, value) => sum + (value / peak) ** 2, 0)) || 0;
-  for (let i = 0; i < vector.length && norm > 0; i++) vector[i] /= norm;
-  return { direction: vector, length: norm * unit };
 }
 
 /** Each of the design's coefficients, whitened. An aliased one has NaN for its length. */

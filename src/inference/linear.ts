@@ -2,8 +2,9 @@
 // coordinates, so a badly scaled or nearly collinear design costs no digits.
 
 import { applyRelations, perColumn } from "../engine/factorisation";
+import { cholesky, dot, normalise } from "./dense";
 import { fUpperTail } from "./distributions";
-import { dot, type Estimates, normalise, timesMeat, type Whitened } from "./covariance";
+import { type Estimates, timesMeat, type Whitened } from "./covariance";
 import type { Solution } from "../solve/solution";
 
 /** The result of any test. `df` has two entries for F, one for t and chi-square, else none. */
@@ -58,25 +59,6 @@ export function combinations(
         (_, j) => remainders[j] !== 0 || Math.abs(applied[j]) <= slack[j] * length,
       ),
     };
-  });
-}
-
-/**
- * Replaces a lower triangle by its Cholesky factor, and returns -1. It stops at the first row whose
- * pivot is not above `share` of its entry and `floor`, leaves the pivot there, and returns that row.
- */
-export function cholesky(L: (Float64Array | number[])[], share: number, floor = 0): number {
-  return L.findIndex((row, i) => {
-    const least = Math.max(share * row[i], floor);
-    let first = 0;
-    while (row[first] === 0) first++;
-    for (let j = first; j <= i; j++) {
-      for (let m = first; m < j; m++) row[j] -= row[m] * L[j][m];
-      if (j < i) row[j] /= L[j][j];
-    }
-    if (!(row[i] > least)) return true;
-    row[i] = Math.sqrt(row[i]);
-    return false;
   });
 }
 

@@ -5,7 +5,7 @@
 import type { Node } from "../engine/graph";
 import { someDistinct, totals } from "../engine/survey";
 import { type Sample, sampleOf } from "../formula/bases";
-import { dot } from "../inference/covariance";
+import { dot, orthogonalise } from "../inference/dense";
 
 export interface Jacobi {
   readonly count: number;
@@ -56,10 +56,8 @@ export function mergeJacobi(a: Jacobi, b: Jacobi, size: number): Jacobi {
     );
     if (diagonal.push(dot(q, next)) === distinct.length) break;
     // Twice is enough to leave it orthogonal to rounding.
-    for (const earlier of [...basis, ...basis]) {
-      const along = dot(earlier, next);
-      for (let i = 0; i < next.length; i++) next[i] -= along * earlier[i];
-    }
+    orthogonalise(next, basis);
+    orthogonalise(next, basis);
     const norm = Math.hypot(...next);
     beside.push(norm);
     basis.push(next.map((value) => value / norm || 0));
