@@ -1,18 +1,12 @@
 // The residuals as one or more series in time.
 
+import { groupRows, sortRows } from "../data/sort-rows";
 import { describeRow } from "../describe";
 import { type Node, source } from "../engine/graph";
 import { FastolsError } from "../errors";
 import type { ColumnOption } from "../formula/extra";
 import { describeOption } from "../inference/keys";
-import {
-  fittedIndices,
-  groupRows,
-  type KeyColumn,
-  keyColumn,
-  orderColumn,
-  sortRows,
-} from "./ordering";
+import { fittedIndices, type KeyColumn, keyColumn, orderColumn } from "./key-columns";
 import { notApplicable, type Residuals } from "./residuals";
 
 /** A step this many times the shortest is a gap. Months and years of unequal length stay below it. */

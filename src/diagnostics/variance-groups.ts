@@ -1,5 +1,6 @@
 // Tests of unequal variance that compare sets of rows.
 
+import { groupRows, sortRows } from "../data/sort-rows";
 import { arrayNode } from "../engine/series";
 import { spreadsOf } from "../engine/spread";
 import type { Fit } from "../fit/fit";
@@ -9,7 +10,7 @@ import { fUpperTail } from "../inference/distributions";
 import type { TestResult } from "../inference/linear";
 import { badOption, checkKeys } from "../options";
 import { type Alternative, alternativeOf, pValueFor } from "./alternative";
-import { fittedIndices, groupRows, keyColumn, orderColumn, sortRows } from "./ordering";
+import { fittedIndices, keyColumn, orderColumn } from "./key-columns";
 import {
   auxiliary,
   FLAT,

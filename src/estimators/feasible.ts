@@ -10,7 +10,7 @@ import { Fit } from "../fit/fit";
 import { bindRequest, type RowOptions } from "../fit/request";
 import { newState } from "../fit/state";
 import { buildDesign } from "../formula/design";
-import type { ColumnOption } from "../formula/extra";
+import { type ColumnOption, keyIn } from "../formula/extra";
 import { modelOf } from "../formula/model";
 import type { Scope } from "../formula/scope";
 import { goodnessOf } from "../inference/goodness";
@@ -22,7 +22,6 @@ import { type Solution, solve } from "../solve/solution";
 import { warningsOf } from "../solve/warnings";
 import { FEASIBLE, type FeasibleDetails, type FeasibleFit } from "./feasible-fit";
 import { type IterationOptions, progressFact, progressWarnings, readIteration } from "./iteration";
-import { keyIn } from "./new-rows";
 import { checkImperfect, reweighted, roundingOf } from "./reweighted";
 import { byFormula, byGroup, type Variances } from "./variance-models";
 

@@ -1,5 +1,5 @@
+import { sortRows } from "../data/sort-rows";
 import { type ColumnData, type Columns, columnsOf, type Table } from "../data/table";
-import { sortRows } from "../diagnostics/ordering";
 import { type Curve, lowessCurve, type Smoothing } from "../engine/lowess";
 import { lastColumns } from "../engine/per-row";
 import { FastolsError } from "../errors";

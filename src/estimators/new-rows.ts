@@ -1,27 +1,11 @@
-// The groups and times of rows that are to be predicted.
+// The groups of rows that are to be predicted.
 
 import type { Columns } from "../data/table";
-import { valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
 import type { FitState } from "../fit/state";
-import { bindKey } from "../formula/design";
-import { optionSide } from "../formula/extra";
+import { keyIn } from "../formula/extra";
 import { unseenLevel } from "../formula/levels";
-import { Scope } from "../formula/scope";
-import { labelAt, type Simple } from "../formula/values";
-
-/** An option's column, with its value on each row. `learned` is absent for the fit's own table. */
-export function keyIn(
-  columns: Columns,
-  name: string,
-  option: unknown,
-  learned?: FitState["learned"],
-): { key: Simple; values: Float64Array } {
-  const { side, table } = optionSide(name, option, columns);
-  const scope = new Scope(table, learned);
-  const key = bindKey(scope, side);
-  return { key, values: valuesOf(scope.rowCount, key.node) };
-}
+import { labelAt } from "../formula/values";
 
 /** Each new row's place among the fit's `groups`, or NaN. `outcome` ends the message for another. */
 export function groupsIn(

@@ -1,12 +1,11 @@
 // The fitted rows as one or more series, with how many periods lie between neighbours.
 
+import { groupRows, sortRows } from "../data/sort-rows";
 import type { Columns } from "../data/table";
 import { describeRow } from "../describe";
-import { groupRows, sortRows } from "../diagnostics/ordering";
 import { FastolsError } from "../errors";
-import type { ColumnOption } from "../formula/extra";
+import { type ColumnOption, keyIn } from "../formula/extra";
 import { labelAt } from "../formula/values";
-import { keyIn } from "./new-rows";
 
 /** A span may miss a whole number of periods by this much, as months and years do. */
 const SLACK = 0.15;

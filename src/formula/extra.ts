@@ -4,11 +4,12 @@ import { isColumn } from "../data/cells";
 import { WithColumn } from "../data/matrix";
 import type { ColumnData, Columns } from "../data/table";
 import { describe } from "../describe";
+import { valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
 import { badOption } from "../options";
 import { bindKey, type Design, type Side } from "./design";
 import { sideOf } from "./model";
-import { Scope } from "./scope";
+import { type Learned, Scope } from "./scope";
 import type { Simple } from "./values";
 
 /** A column's name, an expression such as `"floor(age / 10)"`, or the values themselves. */
@@ -60,4 +61,17 @@ export function extraColumn(
     );
   }
   return { label: side.label, value, scope };
+}
+
+/** An option's column, with its value on each row. `learned` is absent for the fit's own table. */
+export function keyIn(
+  columns: Columns,
+  name: string,
+  option: unknown,
+  learned?: Learned,
+): { key: Simple; values: Float64Array } {
+  const { side, table } = optionSide(name, option, columns);
+  const scope = new Scope(table, learned);
+  const key = bindKey(scope, side);
+  return { key, values: valuesOf(scope.rowCount, key.node) };
 }

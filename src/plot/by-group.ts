@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { groupRows } from "../diagnostics/ordering";
+import { groupRows } from "../data/sort-rows";
 import type { Lowess } from "../estimators/lowess-fit";
 import type { Fit } from "../fit/fit";
 import type { ColumnOption } from "../formula/extra";

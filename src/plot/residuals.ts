@@ -1,6 +1,7 @@
 // Residuals against the fitted values, a column or time.
 
-import { checkSpellsOrder, groupRows, sortRows } from "../diagnostics/ordering";
+import { groupRows, sortRows } from "../data/sort-rows";
+import { checkSpellsOrder } from "../diagnostics/key-columns";
 import type { Lowess } from "../estimators/lowess-fit";
 import type { Fit } from "../fit/fit";
 import type { ColumnOption } from "../formula/extra";

@@ -1,8 +1,9 @@
 import { RollingTable } from "../bulk/rolling";
 import { isColumn } from "../data/cells";
+import { groupRows, sortRows } from "../data/sort-rows";
 import { type ColumnData, columnsOf } from "../data/table";
 import { describe } from "../describe";
-import { checkSpellsOrder, groupRows, sortRows } from "../diagnostics/ordering";
+import { checkSpellsOrder } from "../diagnostics/key-columns";
 import { FastolsError } from "../errors";
 import type { LevelOptions } from "../fit/fit";
 import { Scope } from "../formula/scope";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { negativeChance } from "../../src/diagnostics/durbin-exact.ts";
 import { kolmogorovP } from "../../src/diagnostics/kolmogorov.ts";
 import { lillieforsP } from "../../src/diagnostics/normality-tables.ts";
-import { sortRows } from "../../src/diagnostics/ordering.ts";
+import { sortRows } from "../../src/data/sort-rows.ts";
 import * as fastols from "../../src/index.ts";
 import { fUpperTail } from "../../src/inference/distributions.ts";
 import { expectClose, expectError } from "../support/expect.js";
