@@ -31,7 +31,7 @@ export const SLICE_ROWS = 256;
  * a power of two above the column's norm, so by Cauchy-Schwarz a'a fits in 53 bits. What is left
  * has a norm of at most 8 such steps over SLICE_ROWS rows, which allows a second grid 2^-23 finer.
  */
-const FIRST_ROUNDER: f64 = 1.5 * <f64>(1 << 26);
+export const FIRST_ROUNDER: f64 = 1.5 * <f64>(1 << 26);
 const SECOND_ROUNDER: f64 = 1.5 * <f64>(1 << 3);
 
 /**

@@ -1,11 +1,11 @@
+import { SCORE_ROUNDING } from "../src/thresholds";
 import { isBlind } from "./forecast";
 import { allocate, get, mark, release, set } from "./memory";
 import { dot } from "./precision";
 import { Figure, PerColumn, Solution } from "./solution";
 
-/** The shares of the terms it was summed from, and of the classical variance, that are rounding. */
+/** The share of the terms that a variance was summed from that is rounding. */
 const SUM_ROUNDING: f64 = 1e-12;
-const SCORE_ROUNDING: f64 = 1e-22;
 
 /**
  * A whitened robust variance, or NaN if it has no digit left or is negative, as two-way clusters can

@@ -1,4 +1,4 @@
-const LONGEST_QUOTE = 60;
+export const LONGEST_QUOTE = 60;
 
 /** A user's value as a message quotes it. */
 export function describe(value: unknown): string {

@@ -5,7 +5,7 @@
 import { Block } from "../block";
 import { factorise, weigh } from "../cholesky";
 import { EXTENDED_ACCURACY, isClearlyAccurate } from "../error-bounds";
-import { packExactly } from "../extended-sums";
+import { FIRST_ROUNDER, packExactly, SLICE_ROWS } from "../extended-sums";
 import { add, binade, both, ROUNDOFF, sub, sumError } from "../lanes";
 import { allocate, get, mark, release } from "../memory";
 import { Moments } from "../moments";
@@ -20,8 +20,6 @@ import { addValues, normalise } from "./wide";
 const SLICES = 5;
 
 /** Every slice has a norm of about 2^26 steps of its grid at most, as extended-sums.ts explains. */
-const SLICE_ROWS = 256;
-const FIRST_ROUNDER: f64 = 1.5 * <f64>(1 << 26);
 const FINER: f64 = 1.0 / <f64>(1 << 23);
 
 /** Products of slices p and q have level p + q. So many levels fit in a double-double exactly. */

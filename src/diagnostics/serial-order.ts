@@ -10,7 +10,7 @@ import { fittedIndices, type KeyColumn, keyColumn, orderColumn } from "./key-col
 import { notApplicable, type Residuals } from "./residuals";
 
 /** A step this many times the shortest is a gap. Months and years of unequal length stay below it. */
-const GAP = 1.5;
+export const GAP = 1.5;
 
 export interface SeriesOptions {
   /** The column to sort the rows by. Unless it is set they keep the table's order. */

@@ -3,6 +3,7 @@
 import { groupRows, sortRows } from "../data/sort-rows";
 import type { Columns } from "../data/table";
 import { describeRow } from "../describe";
+import { GAP } from "../diagnostics/serial-order";
 import { FastolsError } from "../errors";
 import { type ColumnOption, keyIn } from "../formula/extra";
 import { labelAt } from "../formula/values";
@@ -12,9 +13,6 @@ const SLACK = 0.15;
 
 /** The mean of a few months is out by up to this share, which a long span multiplies. */
 const DRIFT = 0.01;
-
-/** Steps below this many times the shortest are of one period. */
-const GAP = 1.5;
 
 export interface TimeOptions {
   /** Numbers or dates, a whole number of periods apart. Unless it is set, each row is a period. */

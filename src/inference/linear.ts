@@ -2,6 +2,7 @@
 // coordinates, so a badly scaled or nearly collinear design costs no digits.
 
 import { applyRelations, perColumn } from "../engine/factorisation";
+import { SCORE_ROUNDING } from "../thresholds";
 import { cholesky, dot, normalise } from "./dense";
 import { fUpperTail } from "./distributions";
 import { type Estimates, timesMeat, type Whitened } from "./covariance";
@@ -28,9 +29,8 @@ const REDUNDANT = 1e-13;
 /** A variance that the earlier restrictions explain all but this share of is zero. */
 const SINGULAR = 1e-11;
 
-/** So is one below these shares of the meat's largest variance, or of the classical variance. */
+/** So is one below this share of the meat's largest variance. */
 const MEAT_ROUNDING = 1e-14;
-const SCORE_ROUNDING = 1e-22;
 
 /** Σ weights[j] coefficient[j] for each list of weights, which are in the order of the terms. */
 export function combinations(

@@ -1,7 +1,7 @@
+import { LONGEST_QUOTE } from "../describe";
 import { type ErrorCode, FastolsError } from "../errors";
 import type { Settings } from "./options";
 
-const LONGEST_QUOTE = 60;
 const SYSTEM_ERRORS: Record<string, string> = {
   ENOENT: "there is no such file",
   EISDIR: "it is a folder",

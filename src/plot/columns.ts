@@ -1,5 +1,6 @@
 // The user's columns as positions along an axis, or as groups.
 
+import { DAY } from "../data/arrow-values";
 import { isDate } from "../data/cells";
 import { numberKeys } from "../engine/number-keys";
 import { present, valuesOf } from "../engine/series";
@@ -9,8 +10,6 @@ import { type Axis, rangeOf } from "./draw/axis";
 import type { Key } from "./draw/figure";
 import { colourOf, indices, scrambled } from "./draw/marks";
 import { COLOURS, SYMBOLS } from "./draw/style";
-
-const DAY = 86_400_000;
 
 /** A column on the rows that are drawn, with NaN in the others. */
 export interface Column {

@@ -11,12 +11,9 @@ import {
 } from "../../engine/bulk/tasks";
 import type { Schedule } from "../../engine/schedule";
 import type { Call } from "./call";
-import { fitCost, nextPieceMs, PIECE_MS, rowCost, taperedRanges } from "./costs";
+import { fitCost, LEAST_CUT_MS, nextPieceMs, PIECE_MS, rowCost, taperedRanges } from "./costs";
 import { placeFits, type Range, runRanges } from "./pieces";
 import { sharePlan, slicePlan, sourcesOf, unsharedBytes } from "./plans";
-
-/** A shorter job is run whole, as the core runs it. */
-const LEAST_CUT_MS = 3 * PIECE_MS;
 
 /** A piece has at least this many times the rows of the window that it repeats. */
 const OVERHEADS = 16;

@@ -6,6 +6,9 @@ import type { FitShape } from "../../engine/bulk/results";
 /** A piece is long beside the cost of posting it, and short enough for threads to end together. */
 export const PIECE_MS = 8;
 
+/** A shorter job is run whole, as the core runs it. */
+export const LEAST_CUT_MS = 3 * PIECE_MS;
+
 /** Reading a row of `width` columns and adding it to the sums. */
 export function rowCost(width: number): number {
   return (0.4 * width + 0.04 * width ** 2) * 1e-6;

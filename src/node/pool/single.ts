@@ -14,11 +14,9 @@ import {
   startingMethod,
 } from "../../solve/solution";
 import type { Call } from "./call";
-import { evenRanges, PIECE_MS, rowCost } from "./costs";
+import { evenRanges, LEAST_CUT_MS, PIECE_MS, rowCost } from "./costs";
 import { runRanges } from "./pieces";
 import { sharedValues, slicePlan, sourcesOf, unsharedBytes } from "./plans";
-
-const LEAST_CUT_MS = 3 * PIECE_MS;
 
 /** The parts' sums are all held until the last is done, and each takes about 12 bytes times width². */
 const MOST_PARTS = 64;
