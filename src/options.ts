@@ -4,6 +4,11 @@ import { describe } from "./describe";
 import { FastolsError } from "./errors";
 import { didYouMean } from "./suggest";
 
+/** Whether it is an object other than an array. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 export function badOption(name: string, wanted: string, value: unknown): FastolsError {
   return new FastolsError(
     "BAD_OPTION",
@@ -13,7 +18,7 @@ export function badOption(name: string, wanted: string, value: unknown): Fastols
 
 /** Refuses options that are not an object, or that have a key outside `known`. */
 export function checkKeys(options: unknown, known: readonly string[]): void {
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+  if (!isRecord(options)) {
     throw new FastolsError(
       "BAD_OPTION",
       `The options must be an object, not ${describe(options)}.`,

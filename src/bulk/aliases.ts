@@ -1,7 +1,7 @@
 // Which of a table's aliased columns are aliased in every choice of its rows.
 
 import { type Factorisation, perColumn, relationOf } from "../engine/factorisation";
-import { constant, type Node, step } from "../engine/graph";
+import { constant, type Node, step, times } from "../engine/graph";
 import { distinctValues } from "../engine/survey";
 import type { Design } from "../formula/design";
 import { dependencyOf } from "../solve/warnings";
@@ -25,11 +25,10 @@ export function holdsInEveryRow(design: Design, whole: Factorisation, j: number)
   const holdsAmong = (earlier: number[]) => {
     const terms = [...earlier, j].map((i) => {
       if (i === 0) return constant(relation[0]);
-      const scaled = step("Multiply", design.predictors[i - 1], constant(scales[i]));
-      return step("Multiply", scaled, constant(relation[i]));
+      return times(times(design.predictors[i - 1], scales[i]), relation[i]);
     });
     const size = sumOf(terms.map((term) => step("Abs", term)));
-    const allowed = step("Multiply", size, constant(ROW_TOLERANCE));
+    const allowed = times(size, ROW_TOLERANCE);
     const holds = step("LessOrEqual", step("Abs", sumOf(terms)), allowed);
     return !distinctValues(design.frame, [holds], 2)[0].includes(0);
   };

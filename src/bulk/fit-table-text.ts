@@ -21,10 +21,15 @@ function shownFits({ length, status }: FitTable): number[] {
   return start > 0 ? [GAP, ...ends] : ends;
 }
 
-function titleOf({ length, terms, status }: FitTable): string {
+/** How many fits have each status, in order of first appearance. */
+export function statusCounts(status: FitTable["status"]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const each of status) counts.set(each, (counts.get(each) ?? 0) + 1);
-  const tally = [...counts]
+  return counts;
+}
+
+function titleOf({ length, terms, status }: FitTable): string {
+  const tally = [...statusCounts(status)]
     .sort((a, b) => b[1] - a[1])
     .map(([name, count]) => `${formatCount(count)} ${name}`);
   const size = `${formatCounted(length, "fit")} of ${formatCounted(terms.length, "term")}`;

@@ -2,6 +2,7 @@
 
 import { Option } from "commander";
 import type { FitTable } from "../bulk/fit-table";
+import { statusCounts } from "../bulk/fit-table-text";
 import { withInterval } from "../fit/report";
 import { levelOf } from "../options";
 import { formatCount, formatCounted } from "../report/numbers";
@@ -118,8 +119,7 @@ export function writeFits(fits: FitTable, extras: Extras, flags: OutputFlags): P
 
 /** A few such fits are easy to miss among many rows. */
 export function warnOfStatuses({ status }: FitTable): void {
-  const counts = new Map<string, number>();
-  for (const each of status) counts.set(each, (counts.get(each) ?? 0) + 1);
+  const counts = statusCounts(status);
   if (counts.size === 1 && counts.has("waiting"))
     warn("no window has enough rows. Use a shorter --window, or set --min-rows.");
   const troubles = [...counts].filter(([name]) => name !== "ok" && name !== "waiting");

@@ -45,6 +45,12 @@ export function step(op: Op, a: Node, b = a, c = a): Node {
   return { kind: "step", op, a, b, c };
 }
 
+/** A column times a number. Missing values stay missing, even if the number is zero. */
+export function times(node: Node, value: number): Node {
+  if (node.kind === "constant") return constant(node.value * value);
+  return step("Multiply", node, constant(value));
+}
+
 /** Below this many levels, indicator columns cost less than sums by level. */
 const MANY_LEVELS = 16;
 

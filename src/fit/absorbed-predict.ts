@@ -3,7 +3,7 @@
 
 import { describeRow } from "../describe";
 import { levelNode } from "../engine/absorber";
-import { constant, lookup, type Node, step } from "../engine/graph";
+import { constant, lookup, type Node, step, times } from "../engine/graph";
 import { schedule } from "../engine/schedule";
 import { arrayNode, valuesOf } from "../engine/series";
 import { FastolsError } from "../errors";
@@ -29,10 +29,6 @@ const ZERO: Node = { kind: "constant", value: 0 };
 
 function sum(nodes: readonly Node[]): Node {
   return nodes.reduce((a, b) => step("Add", a, b), ZERO);
-}
-
-function times(node: Node, factor: number): Node {
-  return step("Multiply", node, constant(factor));
 }
 
 function levelsIn(design: Design, { effects, levels }: AbsorbedDetails): Node[] {

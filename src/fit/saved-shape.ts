@@ -1,6 +1,8 @@
 // Tests of the type of each saved field. The checksum finds accidents, but a program that wrote a
 // wrong field would have summed it too.
 
+import { isRecord } from "../options";
+
 export type Test = (value: unknown) => boolean;
 
 const NOT_FINITE: readonly unknown[] = ["NaN", "Infinity", "-Infinity"];
@@ -10,10 +12,6 @@ export const isCount: Test = (value) => Number.isSafeInteger(value) && Number(va
 export const isNumber: Test = (value) => Number.isFinite(value) || NOT_FINITE.includes(value);
 
 export const isFigure: Test = (value) => typeof value === "number";
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function orNull(test: Test): Test {
   return (value) => value === null || test(value);

@@ -3,6 +3,7 @@
 import { unpack } from "../engine/factorisation";
 import { centredOnMeans } from "../engine/forecast";
 import { FastolsError } from "../errors";
+import { isRecord } from "../options";
 import { saveEstimator } from "./saved-estimator";
 import { type FitState, farthestOf, smearingOf } from "./state";
 
@@ -61,7 +62,7 @@ function mapValues<From, To>(
 /** FNV-1a of the content with its keys sorted, so that a database may reorder or respace it. */
 export function checksumOf(content: object): string {
   const text = JSON.stringify(content, (_, value: unknown) =>
-    typeof value === "object" && value !== null && !Array.isArray(value)
+    isRecord(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
   );

@@ -1,7 +1,7 @@
 // poly() and scale(), which learn constants from the data. As in R, they learn from every value
 // of their own argument, before any row is dropped.
 
-import { constant, type Node, step } from "../engine/graph";
+import { constant, type Node, step, times } from "../engine/graph";
 import { countDistinct, totals, totalsOfEach } from "../engine/survey";
 import type { Compiler } from "./compiler";
 import { deparse } from "./deparse";
@@ -16,11 +16,6 @@ const MAX_DEGREE = 30;
 
 function minus(node: Node, value: number): Node {
   return step("Subtract", node, constant(value));
-}
-
-function times(node: Node, value: number): Node {
-  if (node.kind === "constant") return constant(node.value * value);
-  return step("Multiply", node, constant(value));
 }
 
 function over(node: Node, value: number): Node {

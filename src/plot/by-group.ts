@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { quantileOf } from "../data/quantiles";
 import { groupRows } from "../data/sort-rows";
 import type { Lowess } from "../estimators/lowess-fit";
 import type { Fit } from "../fit/fit";
@@ -8,7 +9,7 @@ import { type Colouring, type Column, jittered, pooled } from "./columns";
 import { checkOptions, draw, type Figure } from "./draw/figure";
 import { crowdNote, rowsWith, scatter, zeroLine } from "./draw/marks";
 import type { Panel } from "./draw/panel";
-import { quantileOf, ranksOf } from "./ranks";
+import { ranksOf } from "./ranks";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 
 /** The options of `plotResidualsByGroup`. */

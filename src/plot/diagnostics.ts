@@ -1,6 +1,7 @@
 // The four panels of R's plot(lm).
 
 import * as Plot from "@observablehq/plot";
+import { quantileOf } from "../data/quantiles";
 import type { Influence } from "../diagnostics/influence";
 import { step } from "../engine/graph";
 import { arrayNode, valuesOf } from "../engine/series";
@@ -14,7 +15,7 @@ import { crowdNote, line, scatter, smoothKeys, smoothLine, zeroLine } from "./dr
 import type { Panel } from "./draw/panel";
 import { BLUE, FONT_SIZE, GREY } from "./draw/style";
 import { FEW_POINTS } from "./draw/thinning";
-import { quantileOf, type Ranks, ranksOf } from "./ranks";
+import { type Ranks, ranksOf } from "./ranks";
 import { fittedAxis, residualPanel, smoothedPanel } from "./residuals";
 import { POINT_OPTIONS, type PointOptions, Subject } from "./subject";
 

@@ -23,13 +23,6 @@ function countBelow(values: ArrayLike<number>, limit: number): number {
   return low;
 }
 
-/** By R's default rule (type 7). */
-export function quantileOf({ count, at }: Ranks, probability: number): number {
-  const place = (count - 1) * probability;
-  const below = at(Math.floor(place));
-  return below + (place % 1) * (at(Math.ceil(place)) - below);
-}
-
 export function ranksOf(values: Float64Array): Ranks {
   const bits = Math.min(MOST_BITS, 32 - Math.clz32(values.length | 1));
   const single = new Float32Array(1);

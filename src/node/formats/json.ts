@@ -1,4 +1,5 @@
 import { FastolsError } from "../../errors";
+import { isRecord } from "../../options";
 import type { Records } from "../csv/records";
 import { lineError, quote } from "../messages";
 import type { Settings } from "../options";
@@ -21,10 +22,6 @@ const MAY_NEED_QUOTES = /[:,[]\s*-?(\d{16}|NaN|Infinity)/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.eE+-]*|NaN|Infinity)/g;
 const NEEDS_QUOTES = /^-?([1-9]\d{15,}|NaN|Infinity)$/;
 
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** `text` starts on `firstLine` of the file. */
 function parse(text: string, firstLine: number, settings: Settings): unknown {
   const quoted = MAY_NEED_QUOTES.test(text)
@@ -45,7 +42,7 @@ function parse(text: string, firstLine: number, settings: Settings): unknown {
 }
 
 function asRow(value: unknown, line: number, settings: Settings): JsonObject {
-  if (isObject(value)) return value;
+  if (isRecord(value)) return value;
   const message = `${quote(JSON.stringify(value))} is not an object, such as {"x": 1, "y": 2}.`;
   throw lineError(settings, line, message);
 }
@@ -110,17 +107,17 @@ function splitRows({ columns, data }: JsonObject, settings: Settings): unknown[]
 function rowsIn(value: unknown, settings: Settings): unknown[] {
   if (Array.isArray(value)) return value;
   const { fileName } = settings;
-  const split = isObject(value) && splitRows(value, settings);
+  const split = isRecord(value) && splitRows(value, settings);
   if (split) return split;
-  const columns = isObject(value) ? Object.entries(value) : [];
+  const columns = isRecord(value) ? Object.entries(value) : [];
   const rowAt = (key: string | number) =>
     Object.fromEntries(columns.map(([name, column]) => [name, (column as JsonObject)[key]]));
   // pandas writes each column as an object, keyed by row label.
-  if (columns.length > 0 && columns.every(([, column]) => isObject(column)))
+  if (columns.length > 0 && columns.every(([, column]) => isRecord(column)))
     return namesIn(columns.map(([, column]) => column as JsonObject)).map(rowAt);
   const arrays = columns.filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
   // Services wrap their rows, as in { "count": 2, "data": [...] }.
-  if (arrays.length === 1 && isObject(arrays[0][1][0])) return arrays[0][1];
+  if (arrays.length === 1 && isRecord(arrays[0][1][0])) return arrays[0][1];
   if (arrays.length === 0 || arrays.length < columns.length) {
     const forms = 'an array of rows, [{"x": 1}, ...], or an object of columns, {"x": [1, ...]}';
     throw new FastolsError("BAD_FILE", `${fileName} must hold ${forms}.`);
