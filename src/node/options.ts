@@ -1,5 +1,4 @@
-import { FastolsError } from "../errors";
-import { didYouMean } from "../suggest";
+import { badOption, checkKeys } from "../options";
 import type { Habits } from "./habits";
 import type { Spellings } from "./values/spaces";
 
@@ -133,19 +132,12 @@ export function nameOf(source: OneSource): string {
 
 /** `unwanted` options are refused as unknown. */
 export function checkReadOptions(options: ReadOptions, unwanted: readonly string[] = []): void {
-  const known = READ_OPTIONS.filter((name) => !unwanted.includes(name));
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw new FastolsError("BAD_OPTION", 'Options must be an object, such as { columns: ["x"] }.');
-  }
+  checkKeys(
+    options,
+    READ_OPTIONS.filter((name) => !unwanted.includes(name)),
+  );
   for (const [name, value] of Object.entries(options)) {
-    if (!known.includes(name)) {
-      const hint = didYouMean(name, known);
-      throw new FastolsError("BAD_OPTION", `Unknown option "${name}".${hint}`);
-    }
     const [expected, test] = RULES[name as keyof ReadOptions];
-    if (value !== undefined && !test(value)) {
-      const given = typeof value === "string" ? JSON.stringify(value) : String(value);
-      throw new FastolsError("BAD_OPTION", `The ${name} option must be ${expected}, not ${given}.`);
-    }
+    if (value !== undefined && !test(value)) throw badOption(name, expected, value);
   }
 }
