@@ -7,6 +7,9 @@ import { settleMixed } from "./values/mixed";
 /** Columns by name. It has no prototype, so any name is safe, `__proto__` included. */
 export type FileTable = Record<string, Column>;
 
+/** A table that is known to have the columns that were asked for. */
+export type TableWith<Name extends string> = FileTable & Record<Name, Column>;
+
 /** Chooses the option `columns`, or else all. */
 export function everyColumn({ columns }: Settings): (header: readonly string[]) => Selection {
   return (header) =>

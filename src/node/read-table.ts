@@ -1,5 +1,5 @@
 import { readChunks } from "./chunks";
-import { collect, everyColumn, type FileTable } from "./collect";
+import { collect, everyColumn, type TableWith } from "./collect";
 import type { ReadOptions, Source } from "./options";
 import { settingsFor } from "./settings";
 
@@ -13,7 +13,11 @@ import { settingsFor } from "./settings";
  * const cars = await readTable("mtcars.csv", { columns: ["mpg", "wt"] });
  * ols("mpg ~ wt", cars).coefficients; // [37.285, -5.344]
  */
-export async function readTable(source: Source, options: ReadOptions = {}): Promise<FileTable> {
+export async function readTable<Name extends string = never>(
+  source: Source,
+  options: ReadOptions & { columns?: readonly Name[] } = {},
+): Promise<TableWith<Name>> {
   const settings = settingsFor(source, options);
-  return collect(readChunks(source, settings, everyColumn(settings)), settings);
+  const table = await collect(readChunks(source, settings, everyColumn(settings)), settings);
+  return table as TableWith<Name>;
 }

@@ -2,7 +2,7 @@
 
 import { describe } from "../../describe";
 import { FastolsError } from "../../errors";
-import { collect, everyColumn, type FileTable } from "../collect";
+import { collect, everyColumn, type FileTable, type TableWith } from "../collect";
 import { openCsv, textChunks } from "../formats/text-table";
 import { checkReadOptions, type ReadOptions, spellAsProperty } from "../options";
 
@@ -26,7 +26,10 @@ async function* piecesOf(blob: Blob): AsyncGenerator<Uint8Array> {
  * const table = await readCsv("x;y\n1,5;2\n2,5;4\n");
  * table.x; // [1.5, 2.5]
  */
-export async function readCsv(source: Blob | string, options: CsvOptions = {}): Promise<FileTable> {
+export async function readCsv<Name extends string = never>(
+  source: Blob | string,
+  options: CsvOptions & { columns?: readonly Name[] } = {},
+): Promise<TableWith<Name>> {
   if (typeof source !== "string" && typeof source?.stream !== "function") {
     const message = `readCsv() takes the text of a CSV, or a Blob or File, not ${describe(source)}.`;
     throw new FastolsError("BAD_OPTION", message);
@@ -40,5 +43,6 @@ export async function readCsv(source: Blob | string, options: CsvOptions = {}): 
     spell: spellAsProperty,
   };
   const table = await openCsv(piecesOf(isText ? new Blob([source]) : source), settings);
-  return collect(textChunks(table, settings, everyColumn(settings)), settings);
+  const chunks = textChunks(table, settings, everyColumn(settings));
+  return (await collect(chunks, settings)) as TableWith<Name>;
 }
