@@ -19,3 +19,15 @@ export function describe(value: unknown): string {
 export function describeRow(index: number): string {
   return `row ${index + 1} (index ${index})`;
 }
+
+/** Advice to end a message with, if `value` is named like the class `own` but is not of it. */
+export function otherCopyAdvice(
+  value: unknown,
+  own: { readonly prototype: { readonly [Symbol.toStringTag]: string } },
+): string {
+  const name = `[object ${own.prototype[Symbol.toStringTag]}]`;
+  const isOwn = Object.prototype.isPrototypeOf.call(own.prototype, value as object);
+  return isOwn || Object.prototype.toString.call(value) !== name
+    ? ""
+    : " It seems to come from another copy of fastols: load one version, by import or by require but not both.";
+}

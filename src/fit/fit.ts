@@ -1,5 +1,5 @@
 import type { ColumnData, Table } from "../data/table";
-import { describe } from "../describe";
+import { describe, otherCopyAdvice } from "../describe";
 import { evaluateFit } from "../engine/per-row";
 import { FastolsError } from "../errors";
 import { covarianceOf, standardErrorsOf, whitenedCoefficients } from "../inference/covariance";
@@ -281,7 +281,7 @@ export function anyStateOf(fit: unknown, caller: string): FitState {
   refuseCurve(fit, caller);
   throw new FastolsError(
     "BAD_OPTION",
-    `${caller}() takes a fit from ols or restoreFit, not ${describe(fit)}.`,
+    `${caller}() takes a fit from ols or restoreFit, not ${describe(fit)}.${otherCopyAdvice(fit, Fit)}`,
   );
 }
 
@@ -290,5 +290,8 @@ export function rowsOf(fit: unknown, caller: string): StateWithRows {
   const state = Fit.stateOf(fit);
   if (state !== undefined) return withRows(stateFor(state, caller), `${caller}()`);
   refuseCurve(fit, caller);
-  throw new FastolsError("BAD_OPTION", `${caller}() takes a fit from ols, not ${describe(fit)}.`);
+  throw new FastolsError(
+    "BAD_OPTION",
+    `${caller}() takes a fit from ols, not ${describe(fit)}.${otherCopyAdvice(fit, Fit)}`,
+  );
 }

@@ -2,9 +2,10 @@
 
 import * as Plot from "@observablehq/plot";
 import { BootstrapTable } from "../bulk/bootstrap-table";
+import { FitTable } from "../bulk/fit-table";
 import { histogramOf, meanOf, spreadOf } from "../bulk/spread";
 import { type HistogramOptions, ReplicationTable } from "../bulk/summaries";
-import { describe } from "../describe";
+import { describe, otherCopyAdvice } from "../describe";
 import { present } from "../engine/series";
 import { FastolsError } from "../errors";
 import type { Lowess } from "../estimators/lowess-fit";
@@ -127,7 +128,7 @@ export function plotSampling(
   if (tables.length === 0 || !tables.every((table) => table instanceof ReplicationTable)) {
     throw new FastolsError(
       "BAD_OPTION",
-      `plotSampling() takes results of samplingDistribution, simulate or bootstrap, not ${describe(replications)}.`,
+      `plotSampling() takes results of samplingDistribution, simulate or bootstrap, not ${describe(replications)}.${otherCopyAdvice(tables[0], FitTable)}`,
     );
   }
   const { term = tables[0].terms.find((name) => name !== INTERCEPT) ?? INTERCEPT } = options;

@@ -1,8 +1,9 @@
+import { FitTable } from "../bulk/fit-table";
 import { RollingTable } from "../bulk/rolling";
 import { isColumn } from "../data/cells";
 import { groupRows, sortRows } from "../data/sort-rows";
 import { type ColumnData, columnsOf } from "../data/table";
-import { describe } from "../describe";
+import { describe, otherCopyAdvice } from "../describe";
 import { checkSpellsOrder } from "../diagnostics/key-columns";
 import { FastolsError } from "../errors";
 import type { LevelOptions } from "../fit/fit";
@@ -77,7 +78,7 @@ export function plotRolling(table: RollingTable, options: RollingPlotOptions = {
   if (!(table instanceof RollingTable)) {
     throw new FastolsError(
       "BAD_OPTION",
-      `plotRolling() takes a result of olsRolling, not ${describe(table)}.`,
+      `plotRolling() takes a result of olsRolling, not ${describe(table)}.${otherCopyAdvice(table, FitTable)}`,
     );
   }
   const level = levelOf(options.level);

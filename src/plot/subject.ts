@@ -1,6 +1,6 @@
 // What the plots need of a fit of any estimator, or of a lowess curve.
 
-import { describe } from "../describe";
+import { describe, otherCopyAdvice } from "../describe";
 import { type Influence, influence } from "../diagnostics/influence";
 import { isPerfect } from "../diagnostics/residuals";
 import { constant, step } from "../engine/graph";
@@ -70,7 +70,8 @@ export function fitOf(fit: unknown, caller: string): Fit {
   if (Fit.stateOf(fit)) return fit as Fit;
   if (fit instanceof Lowess)
     throw new FastolsError("NOT_APPLICABLE", `${caller}() has no meaning for a lowess curve.`);
-  throw new FastolsError("BAD_OPTION", `${caller}() takes a fit, not ${describe(fit)}.`);
+  const advice = otherCopyAdvice(fit, Fit) || otherCopyAdvice(fit, Lowess);
+  throw new FastolsError("BAD_OPTION", `${caller}() takes a fit, not ${describe(fit)}.${advice}`);
 }
 
 export class Subject {

@@ -1,7 +1,7 @@
 import type { FitTable } from "../bulk/fit-table";
 import type { GroupKey } from "../bulk/grouping";
 import { columnsOf, type Table } from "../data/table";
-import { describe } from "../describe";
+import { describe, otherCopyAdvice } from "../describe";
 import { FastolsError } from "../errors";
 import { Fit } from "../fit/fit";
 import { deparse } from "../formula/deparse";
@@ -98,7 +98,7 @@ export class Accumulator<Result extends Fit | FitTable<GroupKey> = Fit> {
     if (typeof other !== "object" || other === null || !(#state in other)) {
       throw new FastolsError(
         "BAD_OPTION",
-        `merge() takes an accumulator, not ${describe(other)}. Open a saved one with restoreAccumulator.`,
+        `merge() takes an accumulator, not ${describe(other)}.${otherCopyAdvice(other, Accumulator) || " Open a saved one with restoreAccumulator."}`,
       );
     }
     const [mine, theirs] = [this.#specification, other.#specification];

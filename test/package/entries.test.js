@@ -82,3 +82,29 @@ it("runs the example of npm start", () => {
     /log\(income\).*more years of life.*500 samples of 52.*# <- true value/s,
   );
 });
+
+it("names the cause when a result of require is passed to an import", () => {
+  const output = node(
+    "-e",
+    `
+    const { bootstrap, createAccumulator, lowess, ols, olsRolling } = require("fastols");
+    const data = { x: [1, 2, 3, 4, 5], y: [2, 3, 5, 6, 9] };
+    const fit = ols("y ~ x", data);
+    Promise.all([import("fastols"), import("fastols/plot")]).then(([core, plot]) => {
+      for (const call of [
+        () => core.vif(fit),
+        () => core.influence(fit),
+        () => core.createAccumulator("y ~ x").merge(createAccumulator("y ~ x")),
+        () => plot.plotFit(fit),
+        () => plot.plotFit(lowess("y ~ x", data)),
+        () => plot.plotRolling(olsRolling("y ~ x", data, { window: 3 })),
+        () => plot.plotSampling(bootstrap(fit, { replications: 5 })),
+        () => plot.plotFit({}),
+        () => plot.plotSampling(core.olsRolling("y ~ x", data, { window: 3 })),
+      ]) {
+        try { call(); } catch ({ message }) { console.log(message.includes("another copy")); }
+      }
+    });`,
+  );
+  expect(output.trim().split("\n")).toEqual([...Array(7).fill("true"), "false", "false"]);
+});
