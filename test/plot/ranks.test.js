@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { quantileOf, ranksOf } from "../../src/plot/ranks.ts";
+import { quantileOf } from "../../src/data/quantiles.ts";
+import { ranksOf } from "../../src/plot/ranks.ts";
 
 it("agrees with a sort, whatever the signs, sizes, ties and gaps", () => {
   const value = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.constantFrom(NaN, -0));
