@@ -20,10 +20,3 @@ test("what is no CSV or no option of one is an error", async () => {
   for (const call of [() => readCsv([1]), () => readCsv(), () => readCsv("x\n1\n", { sheet: 1 })])
     await expect(call()).rejects.toMatchObject({ code: "BAD_OPTION" });
 });
-
-it.each(["columns", "sheet", "headerLine"])("refuses an unprintable value of %s", async (name) => {
-  await expect(readTable("absent.csv", { [name]: Object.create(null) })).rejects.toMatchObject({
-    code: "BAD_OPTION",
-    message: expect.stringMatching(`^The option ${name} must be .*, not an object.$`),
-  });
-});

@@ -57,3 +57,10 @@ it.each([
     message: expect.stringContaining(message),
   });
 });
+
+it.each(["columns", "sheet", "headerLine"])("refuses an unprintable value of %s", async (name) => {
+  await expect(readTable("absent.csv", { [name]: Object.create(null) })).rejects.toMatchObject({
+    code: "BAD_OPTION",
+    message: expect.stringMatching(`^The option ${name} must be .*, not an object.$`),
+  });
+});
