@@ -17,6 +17,7 @@ import { ols } from "../fit/ols";
 import { mergeSelections, selectForModel } from "../node/model-columns";
 import { type Files, readInput } from "./input";
 import { columnNames, type ModelFlags } from "./model";
+import { inEstimatorFlags, OPTION_NAMES } from "./wording";
 
 export interface EstimatorFlags extends ModelFlags {
   estimator?: string;
@@ -38,9 +39,6 @@ interface Entry {
   readonly fields: readonly string[];
   fit(formula: string, table: Table, options: object): Fit | Lowess;
 }
-
-/** The library's name for each flag that has another. */
-const OPTION_NAMES: Record<string, string> = { group: "by", span: "f" };
 
 const COVARIANCE = ["vcov", "cluster"];
 const PROGRESS = ["iterations", "converged"];
@@ -152,7 +150,8 @@ export async function fitWithEstimator(
 ): Promise<Fit | Lowess> {
   const { estimator, options, input } = readFlags(flags);
   const { weights, subset, cluster, absorb, group, time, variance } = flags;
-  const formulas = estimator === "iv" ? splitInstruments(formula) : [formula];
+  const formulas =
+    estimator === "iv" ? inEstimatorFlags(() => splitInstruments(formula)) : [formula];
   if (variance?.includes("~")) formulas.push(variance);
   const allKeys = [cluster, absorb, group, time, keys].flatMap((each) => each ?? []);
   const table = await readInput(file, input, (header) =>
@@ -160,7 +159,7 @@ export async function fitWithEstimator(
       formulas.map((each) => selectForModel(each, { weights, subset, keys: allKeys }, header)),
     ),
   );
-  return ESTIMATORS[estimator].fit(formula, table, options);
+  return inEstimatorFlags(() => ESTIMATORS[estimator].fit(formula, table, options));
 }
 
 /** The values of the fields that a fit's estimator adds. */

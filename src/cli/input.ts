@@ -100,9 +100,14 @@ export function readInput(
   );
 }
 
+/** `--min-rows` for `minRows`. */
+export function flagFor(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
 export const spellAsFlag: Spell = (name, value) => {
   if (name === "format") return `--input-format ${value}`;
-  const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const flag = flagFor(name);
   if (value === true) return flag;
   if (name === "skipLines") return `${flag} ${value}`;
   return [value]

@@ -13,6 +13,7 @@ import { addPredictCommand } from "./predict";
 import { addReportCommand } from "./report";
 import { addRollingCommand } from "./rolling";
 import { addSampleCommand } from "./sample";
+import { inFlags } from "./wording";
 
 const EXIT_FAILED = 1;
 const EXIT_USAGE = 2;
@@ -26,24 +27,12 @@ Exit codes:
   1  the data or the model cannot be fitted
   2  the command line is wrong`;
 
-/** The library's names for options, and the command line's. */
-const FLAG_WORDING = [
-  ["option minRows", "option --min-rows"],
-  ["option blockLength", "option --block-length"],
-  ["option time ", "option --time "],
-  ["option window ", "option --window "],
-  ["or pass by if", "or pass --by if"],
-  ["Lower size, or set replace to true", "Lower --size, or leave out --no-replace"],
-];
-
-function inFlags(message: string): string {
-  return FLAG_WORDING.reduce((text, [name, flag]) => text.replace(name, flag), message);
-}
-
 function report(error: unknown): number {
   // Commander has already printed its message, or the help or version that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;
-  process.stderr.write(`error: ${error instanceof Error ? inFlags(error.message) : error}\n`);
+  const command = program.commands.find((each) => each.name() === program.args[0]) ?? program;
+  const message = error instanceof Error ? inFlags(error.message, command) : error;
+  process.stderr.write(`error: ${message}\n`);
   return error instanceof FastolsError && error.code === "BAD_OPTION" ? EXIT_USAGE : EXIT_FAILED;
 }
 
