@@ -79,9 +79,7 @@ export function addFitCommand(program: Command): void {
   const by = new Option("--by <columns>", "fit each group of A, or of A,B, and write CSV");
   addModelOptions(command)
     .addOption(
-      by
-        .argParser(columnNames)
-        .conflicts(["cluster", "method", "format", "save", "estimator", "absorb"]),
+      by.argParser(columnNames).conflicts(["cluster", "method", "format", "save", "absorb"]),
     )
     .addOption(threadsOption())
     .addOption(levelOption())
@@ -97,6 +95,10 @@ async function runFit(file: Files, formula: string, flags: Flags): Promise<void>
   const { json, format: _, level, save, by, output, inMemory, threads, ...rest } = flags;
   for (const target of [save, output]) if (target !== undefined) checkTarget(target, file);
   if (!isPlain(rest)) {
+    if (by) {
+      const message = `--by fits least squares, so it cannot be used with --estimator ${rest.estimator}.`;
+      throw new FastolsError("BAD_OPTION", message);
+    }
     const fit = await fitWithEstimator(file, formula, rest);
     return fit instanceof Fit
       ? writeFit(fit, flags, ownFields(fit, rest.estimator))

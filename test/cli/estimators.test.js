@@ -113,3 +113,10 @@ test("efficiency ranks units, and their names stay text", () => {
     "=1+1",
   );
 });
+
+test("--by goes with the estimator ols and no other", () => {
+  const args = ["fit", "-", model, "--by", "g"];
+  expect(json([...args, "--estimator", "ols"])).toEqual(json(args));
+  const { status, stderr } = fastols([...args, "--estimator", "huber"], csv);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("with --estimator huber")]);
+});
