@@ -2,11 +2,14 @@ import type { Command } from "commander";
 import { diagnose } from "../diagnostics/diagnose";
 import { addInputOptions, type Files } from "./input";
 import { addModelOptions, fitInput, type ModelFlags } from "./model";
+import { checkTarget } from "./output";
+import { deliver, isJsonName, outputOption } from "./results";
 
 interface Flags extends ModelFlags {
   group?: string;
   time?: string;
   json?: boolean;
+  output?: string;
 }
 
 const EXAMPLES = `
@@ -22,13 +25,15 @@ export function addDiagnoseCommand(program: Command): void {
   addModelOptions(command)
     .option("--group <column>", "compare the residuals of these groups")
     .option("--time <column>", "test for autocorrelation in this order")
-    .option("--json", "print the diagnosis as JSON");
+    .option("--json", "print the diagnosis as JSON")
+    .addOption(outputOption("write to a file in place of standard output"));
   addInputOptions(command).addHelpText("after", EXAMPLES).action(runDiagnose);
 }
 
 async function runDiagnose(file: Files, formula: string, flags: Flags): Promise<void> {
-  const { group, time, json, ...model } = flags;
+  const { group, time, output, json = isJsonName(output), ...model } = flags;
+  if (output !== undefined) checkTarget(output, file);
   const keys = [group, time].filter((key) => key !== undefined);
   const diagnosis = diagnose(await fitInput(file, formula, model, keys), { group, time });
-  process.stdout.write(`${json ? JSON.stringify(diagnosis, null, 2) : diagnosis}\n`);
+  await deliver(output, [`${json ? JSON.stringify(diagnosis, null, 2) : diagnosis}\n`]);
 }

@@ -15,7 +15,8 @@ import { csvLines, inputHeadings } from "./csv";
 import { addInputOptions, type InputFlags, readInput, type Files } from "./input";
 import { levelOption } from "./model";
 import { selectNewRows } from "./new-rows";
-import { jsonText, print, warn } from "./output";
+import { checkTarget, jsonText, warn } from "./output";
+import { deliver, isJsonName, outputOption } from "./results";
 
 interface Flags extends InputFlags {
   interval?: "confidence" | "prediction";
@@ -24,7 +25,10 @@ interface Flags extends InputFlags {
   original?: "median" | "mean";
   weights?: string;
   json?: boolean;
+  output?: string;
 }
+
+type InputRows = Pick<Chunk, "header" | "rows" | "lines">;
 
 const RESULTS = [
   "fit",
@@ -59,6 +63,7 @@ export function addPredictCommand(program: Command): void {
     .option("--weights <column>", "the new cases' weights, for prediction intervals")
     .option("--forecast", "after prais-winsten: carry the last residual into the periods ahead")
     .option("--json", "print the predictions as JSON")
+    .addOption(outputOption("write to a file in place of standard output"))
     .helpOption("-h, --help", "display help for command");
   addInputOptions(command).addHelpText("after", EXAMPLES).action(runPredict);
 }
@@ -76,14 +81,16 @@ async function readModel(path: string): Promise<Fit | Lowess> {
 }
 
 async function runPredict(model: string, file: Files, flags: Flags): Promise<void> {
-  const { interval, level, original, weights, json, forecast, ...readOptions } = flags;
+  const { interval, level, original, weights, forecast, ...rest } = flags;
+  const { output, json = isJsonName(output), ...readOptions } = rest;
+  if (output !== undefined) checkTarget(output, [model, ...file]);
   const fit = await readModel(model);
   if (forecast && !(fit instanceof PraisWinstenFit)) {
     const message =
       "--forecast needs a fit with serial errors. Fit with --estimator prais-winsten.";
     throw new FastolsError("BAD_OPTION", message);
   }
-  const chunks: Pick<Chunk, "header" | "rows" | "lines">[] = [];
+  const chunks: InputRows[] = [];
   const table = await readInput(
     file,
     readOptions,
@@ -102,20 +109,25 @@ async function runPredict(model: string, file: Files, flags: Flags): Promise<voi
     forecast && fit instanceof PraisWinstenFit
       ? fit.forecast(rows, options)
       : fit.predict(rows, options);
-  const columns = RESULTS.filter((name) => name in prediction);
   const kind = interval ?? (forecast ? "prediction" : "confidence");
   warnOfExtrapolation(prediction, lines);
   const settings = fit instanceof Lowess ? {} : { interval: kind, level: levelOf(level) };
-  if (json) return print(jsonText({ ...settings, lines, ...prediction }));
+  await deliver(
+    output,
+    json ? [jsonText({ ...settings, lines, ...prediction })] : csvPieces(chunks, prediction),
+  );
+}
 
+function* csvPieces(chunks: readonly InputRows[], prediction: Partial<Prediction>) {
+  const columns = RESULTS.filter((name) => name in prediction);
   // The header of JSON Lines grows as its fields come.
   const { header } = chunks[chunks.length - 1];
-  await print(csvLines([[...inputHeadings(header, columns), ...columns]]));
+  yield csvLines([[...inputHeadings(header, columns), ...columns]]);
   let start = 0;
   for (const chunk of chunks) {
     const results = (i: number) => columns.map((name) => prediction[name]?.[start + i] ?? null);
     const absent = header.slice(chunk.header.length).fill("");
-    await print(csvLines(chunk.rows.map((cells, i) => [...cells, ...absent, ...results(i)])));
+    yield csvLines(chunk.rows.map((cells, i) => [...cells, ...absent, ...results(i)]));
     start += chunk.rows.length;
   }
 }

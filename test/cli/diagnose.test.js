@@ -1,6 +1,9 @@
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 
 const BIN = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 // Slow waves about a line, in two series.
@@ -43,3 +46,14 @@ it("fails on a column that the file lacks", () => {
   expect(status).toBe(1);
   expect(stderr).toContain("year");
 });
+
+it.each([["out.txt"], ["out.json", "--json"]])(
+  "writes to %s what it would print",
+  (name, ...flags) => {
+    const folder = mkdtempSync(join(tmpdir(), "fastols-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const path = join(folder, name);
+    expect(diagnose("-o", path)).toMatchObject({ status: 0, stdout: "" });
+    expect(readFileSync(path, "utf8")).toBe(diagnose(...flags).stdout);
+  },
+);

@@ -151,3 +151,20 @@ describe("a factor's column is read as it was when fitted", () => {
     expect(run("g\n1\n").stderr).toContain('never saw the level "1"');
   });
 });
+
+describe("-o", () => {
+  it.each([["out.csv"], ["out.json", "--json"]])(
+    "writes to %s what it would print",
+    (name, ...flags) => {
+      save(LINE, "y ~ x");
+      const path = join(folder, name);
+      expect(run("x\n5\n", "-o", path)).toMatchObject({ status: 0, stdout: "" });
+      expect(readFileSync(path, "utf8")).toBe(run("x\n5\n", ...flags).stdout);
+    },
+  );
+
+  it("will not write over the model", () => {
+    save(LINE, "y ~ x");
+    expect(run("x\n5\n", "-o", MODEL).stderr).toContain("it is the input file");
+  });
+});
