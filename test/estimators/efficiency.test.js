@@ -1,5 +1,14 @@
 import { expect, test } from "vitest";
-import { efficiency, ols } from "../../src/index.ts";
+import {
+  efficiency,
+  feasibleWls,
+  iv,
+  ols,
+  praisWinsten,
+  quantileRegression,
+  ridge,
+  robustRegression,
+} from "../../src/index.ts";
 import { hasData, readRows } from "../support/data.js";
 import { expectClose, expectError } from "../support/expect.js";
 import { reference } from "./reference.js";
@@ -81,4 +90,23 @@ test("units that the model cannot tell apart are refused", () => {
   expectError(() => efficiency(nested), "NOT_APPLICABLE", "firm");
   expect(efficiency(nested, { by: "year" })).toHaveLength(5);
   expectError(() => efficiency(nested, { by: "g" }), "BAD_OPTION", '"firm"');
+});
+
+test.each([
+  ["iv", (data) => iv("y ~ x | z", data)],
+  ["robustRegression", (data) => robustRegression("y ~ x", data)],
+  ["quantileRegression", (data) => quantileRegression("y ~ x", data, { tau: 0.8 })],
+  ["feasibleWls", (data) => feasibleWls("y ~ x", data, { by: "z > 4" })],
+  ["praisWinsten", (data) => praisWinsten("y ~ x", data)],
+  ["ridge", (data) => ridge("y ~ x", data, { lambda: 2 })],
+])("after %s, a row is judged by its distance from the estimated equation", (_, fitTo) => {
+  const z = Array.from({ length: 30 }, (_, i) => i % 10);
+  const x = z.map((value, i) => value + Math.sin(i));
+  const y = x.map((value, i) => 9 + value + Math.cos(i * i));
+  const fit = fitTo({ x, y, z });
+  const [intercept, slope] = fit.coefficients;
+  const units = efficiency(fit);
+  expect(units).toHaveLength(30);
+  for (const { unit, value } of units)
+    expect(value).toBeCloseTo(y[unit] - intercept - slope * x[unit], 10);
 });
