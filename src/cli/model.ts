@@ -26,7 +26,7 @@ export function addRowOptions(command: Command): Command {
   return command
     .argument("<file>", "one data file or several, or - for standard input")
     .argument("<formula>", 'an R formula in quotes, such as "y ~ x + log(z)"')
-    .option("--weights <column>", "the column of weights")
+    .option("--weights <column>", 'the column of weights, or an expression such as "1/x"')
     .option("--subset <condition>", 'fit only the rows that meet it, such as "age >= 18"')
     .helpOption("-h, --help", "display help for command");
 }
