@@ -79,7 +79,7 @@ export function correlationMatrix(data: Table, options: MatrixOptions = {}): Col
  * Reference: R's `cov` with `use = "complete.obs"`.
  *
  * @example
- * covarianceMatrix({ x: [1, 2, 3], y: [2, 6, 4] }).matrix; // [[1, 1], [1, 4]]
+ * covarianceMatrix({ x: [1, 2, 3], y: [2, 6, 4] }).matrix; // [[1.0, 1.0], [1.0, 4.0]]
  */
 export function covarianceMatrix(data: Table, options: MatrixOptions = {}): ColumnMatrix {
   const result = correlationMatrix(data, options);

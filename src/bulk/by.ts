@@ -26,7 +26,7 @@ export interface OlsByOptions extends BulkOptions {
  * and `lag()` and `diff()` stay within a group.
  *
  * @example
- * const fits = olsBy("invest ~ value + capital", firms, { by: "firm" });
+ * const fits = olsBy("inv ~ value + capital", firms, { by: "firm" });
  * fits.column("value"); // that slope for each of fits.keys
  */
 export function olsBy(formula: string, data: Table, options: OlsByOptions): FitTable<GroupKey> {

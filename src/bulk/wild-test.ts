@@ -144,7 +144,7 @@ export function wildClusterTest(
  * `wildClusterTest` in slices that leave the event loop free. The result has the same bits.
  *
  * @example
- * await wildClusterTestAsync(fit, "capital", { signal: AbortSignal.timeout(5000) });
+ * await wildClusterTestAsync(fit, "capital", { cluster: "firm", signal: AbortSignal.timeout(5000) });
  */
 export function wildClusterTestAsync(
   fit: Fit,

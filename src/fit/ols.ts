@@ -93,7 +93,7 @@ function prepareData(data: OlsData, options: OlsOptions): FitJob {
  * Reference: Wooldridge, Introductory Econometrics, section 14.1.
  *
  * @example
- * ols("invest ~ value", firms, { absorb: ["firm", "year"], vcov: { cluster: "firm" } }).effects();
+ * ols("inv ~ value", firms, { absorb: ["firm", "year"], vcov: { cluster: "firm" } }).effects();
  */
 export function ols(
   formula: string,
