@@ -8,9 +8,9 @@ import type { Between, Dependency } from "../solve/absorb";
 import { onFittedRows } from "../solve/rows";
 import { predictAbsorbed } from "./absorbed-predict";
 import { detailsOf, type EstimatorKind, NORMALITY, TESTS } from "./estimator";
-import { anyStateOf, Fit } from "./fit";
+import { Fit } from "./fit";
 import { predict } from "./predict";
-import { withRows } from "./state";
+import { type FitState, withRows } from "./state";
 
 /** One absorbed column's levels, in a factor's order, and the effect of each. */
 export interface AbsorbedEffect {
@@ -50,7 +50,7 @@ export interface AbsorbedRows {
 export class AbsorbedFit extends Fit {
   /** The share that the terms explain of the variation that the effects leave. */
   get withinRSquared(): number {
-    return detailsOf<AbsorbedDetails>(anyStateOf(this, "ols")).withinRSquared;
+    return detailsOf<AbsorbedDetails>(ownState(this)).withinRSquared;
   }
 
   /**
@@ -61,7 +61,7 @@ export class AbsorbedFit extends Fit {
    * ols("y ~ x", data, { absorb: "firm" }).effects()[0]; // { name, levels, values }
    */
   effects(): AbsorbedEffect[] {
-    const { effects, levels, between } = detailsOf<AbsorbedDetails>(anyStateOf(this, "ols"));
+    const { effects, levels, between } = detailsOf<AbsorbedDetails>(ownState(this));
     const multiples = [...this.coefficients.map((value) => -value || 0), 1];
     const total = (part: (column: Between) => number) =>
       between.reduce((sum, column, j) => sum + multiples[j] * part(column), 0);
@@ -82,7 +82,7 @@ export class AbsorbedFit extends Fit {
   }
 
   override fitted(): Float64Array {
-    const state = withRows(anyStateOf(this, "ols"), "fitted()");
+    const state = withRows(ownState(this), "fitted()");
     const { observed } = state.estimator as unknown as AbsorbedRows;
     const [response] = onFittedRows(state, [observed]);
     const difference = step("Subtract", arrayNode(response), arrayNode(this.residuals()));
@@ -90,7 +90,7 @@ export class AbsorbedFit extends Fit {
   }
 
   override predict(rows?: Table | ColumnData, options: PredictOptions = {}): Prediction {
-    return predict(anyStateOf(this, "ols"), rows, options, predictAbsorbed);
+    return predict(ownState(this), rows, options, predictAbsorbed);
   }
 }
 
@@ -104,3 +104,8 @@ export const ABSORB: EstimatorKind = {
   ],
   wrap: (state) => new AbsorbedFit(state),
 };
+
+/** Unlike `anyStateOf`, this keeps the errors for a wrong argument out of a bundle of `ols`. */
+function ownState(fit: AbsorbedFit): FitState {
+  return Fit.stateOf(fit) as FitState;
+}
