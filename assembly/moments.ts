@@ -83,16 +83,16 @@ export class Moments {
     deposit(this.row(i) + <usize>(j >> 1) * CELL, pair, driftRate);
   }
 
-  /** Forgets the rows and scales, and keeps the shifts. */
-  clear(): void {
+  /** Forgets the sums from row `from` on and the scales, and keeps the shifts. */
+  clear(from: i32 = 0): void {
     this.rows = 0;
     // For a few cells a loop is much quicker than a call of memory.fill.
-    for (let at = this.cells, end = this.row(this.width + 1); at < end; at += CELL) {
+    for (let at = this.row(from), end = this.row(this.width + 1); at < end; at += CELL) {
       v128.store(at, both(0));
       v128.store(at, both(0), 16);
       v128.store(at, both(0), 32);
     }
-    for (let j = 0; j <= this.width; j++) {
+    for (let j = from; j <= this.width; j++) {
       set<f64>(this.scales, j, 1);
       set<f64>(this.peaks, j, 0);
     }
@@ -119,7 +119,8 @@ function rowOffset(i: i32): usize {
   return <usize>((group + 1) * (2 * group + (i & 3))) * (2 * CELL);
 }
 
-export function createMoments(width: i32, centred: bool): Moments {
+/** The rows before `from` are left out, and must never be touched. */
+export function createMoments(width: i32, centred: bool, from: i32 = 0): Moments {
   const moments = changetype<Moments>(allocate(offsetof<Moments>()));
   const vector = (<usize>width + 1) << 3;
   moments.width = width;
@@ -128,9 +129,9 @@ export function createMoments(width: i32, centred: bool): Moments {
   moments.shifts = allocate(3 * vector);
   moments.scales = moments.shifts + vector;
   moments.peaks = moments.scales + vector;
-  moments.cells = allocate(rowOffset(width + 1));
+  moments.cells = allocate(rowOffset(width + 1) - rowOffset(from)) - rowOffset(from);
   for (let j = 0; j <= width; j++) set<f64>(moments.shifts, j, 0);
-  moments.clear();
+  moments.clear(from);
   return moments;
 }
 

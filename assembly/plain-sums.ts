@@ -147,11 +147,11 @@ function packWeighted(
   else pack(true, false, out, moments, block, j, start, rows, roots);
 }
 
-/** Packs and multiplies the columns from `from` on, which is even, for one panel's rows. */
-export function addPanelSums(
+/** Packs the columns from `from` on, which is even, for one panel's rows. */
+@inline
+export function packPanel(
   moments: Moments,
   block: Block,
-  panel: usize,
   packed: usize,
   from: i32,
   start: i32,
@@ -164,7 +164,6 @@ export function addPanelSums(
     if (block.weights) packWeighted(out, moments, block, j, start, rows, roots);
     else packPlain(out, moments, block, j, start, rows);
   }
-  multiplyPanel(moments, panel, packed, from, rows);
 }
 
 /** Adds the products that `pack` leaves out. */
@@ -201,7 +200,8 @@ export function addPlainSums(moments: Moments, block: Block): void {
       packRoots(roots, block, start, rows, 1);
       moments.addTo(width, width, dot<f64>(roots, roots, rows), driftRate(rows));
     }
-    addPanelSums(moments, block, panel, panel, 0, start, rows, roots);
+    packPanel(moments, block, panel, 0, start, rows, roots);
+    multiplyPanel(moments, panel, panel, 0, rows);
   }
   moments.rows += block.rows + block.repeats;
   release(position);

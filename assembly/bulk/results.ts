@@ -4,7 +4,7 @@ import { DEPENDENCY_ROUNDING, PROMISED_CONDITION, SMALLEST } from "../../src/thr
 import { Block } from "../block";
 import { sharpenConstants, weigh } from "../cholesky";
 import { allocate, get, mark, release, set } from "../memory";
-import { addScores, blindCount, blindRows, createSandwich, takeMeat } from "../sandwich";
+import { addScores, blindCount, blindRows, createSandwich, Sandwich, takeMeat } from "../sandwich";
 import { Figure, PerColumn, Solution } from "../solution";
 import { createSolver, endPass, feed, Method, Solver } from "../solver";
 import { robustErrors } from "../standard-errors";
@@ -139,26 +139,25 @@ function blankInestimable(solution: Solution): void {
   }
 }
 
-/** Replaces the solution's standard errors, and returns their degrees of freedom. */
-function makeRobust(solver: Solver, block: Block, kind: Errors, df: f64): f64 {
-  const position = mark();
-  const solution = solver.solution;
+/** Empty sums for the robust errors of the solver's fit, or null if it needs none. */
+export function openSandwich(results: Results, solver: Solver, blockRows: i32): Sandwich | null {
+  const solution = solver.solution,
+    kind = results.errorKind;
+  if (kind == Errors.Classical || !(solution.figure(Figure.ResidualSquares) > 0)) return null;
   const isClustered = kind == Errors.Clustered;
   if (solution.figure(Figure.Method) == Method.Cholesky && solution.figure(Figure.Refinements) == 0)
     sharpenConstants(solver.factor, solution);
-  const sandwich = createSandwich(
-    solution,
-    isClustered ? 0 : max(kind - Errors.HC1, 0),
-    <i32>isClustered,
-    0,
-    block.rows,
-  );
-  block.width += <i32>isClustered;
-  addScores(sandwich, block);
-  block.width -= <i32>isClustered;
-  const meat = allocate((<usize>(block.width * block.width)) << 3);
+  const power = isClustered ? 0 : max(kind - Errors.HC1, 0);
+  return createSandwich(solution, power, <i32>isClustered, 0, blockRows);
+}
+
+/** Replaces the solution's standard errors, and returns their degrees of freedom. */
+function makeRobust(solution: Solution, sandwich: Sandwich, kind: Errors, n: f64, df: f64): f64 {
+  const position = mark();
+  const width = solution.size - 1;
+  const isClustered = kind == Errors.Clustered;
+  const meat = allocate((<usize>(width * width)) << 3);
   const clusters = <f64>takeMeat(sandwich, 0, meat);
-  const n = <f64>block.rows;
   const factor = isClustered
     ? ((clusters / (clusters - 1)) * (n - 1)) / df
     : kind == Errors.HC1
@@ -169,20 +168,39 @@ function makeRobust(solver: Solver, block: Block, kind: Errors, df: f64): f64 {
   return isClustered ? clusters - 1 : df;
 }
 
+/** Whether the solver's fit of `rows` rows must be made again in extended precision for its errors. */
+export function needsFinerFactor(results: Results, solver: Solver, rows: i32): bool {
+  const dividesByLeverage = results.errorKind == Errors.HC2 || results.errorKind == Errors.HC3;
+  return (
+    dividesByLeverage && solver.method == Method.Cholesky && rows <= FEW_ROWS * solver.moments.width
+  );
+}
+
 /** Records the solver's fit as fit i. Robust errors need its rows, in `block`. */
 export function record(results: Results, i: i32, solver: Solver, block: Block): void {
-  const dividesByLeverage = results.errorKind == Errors.HC2 || results.errorKind == Errors.HC3;
-  if (!dividesByLeverage || solver.method != Method.Cholesky || block.rows > FEW_ROWS * block.width)
-    return writeRecord(results, i, solver, block);
+  if (results.errorKind == Errors.Classical) return writeRecord(results, i, solver, null);
   const position = mark();
-  const finer = createSolver(block.width, solver.moments.centred, Method.ExtendedCholesky);
-  do feed(finer, block);
-  while (endPass(finer));
-  writeRecord(results, i, finer, block);
+  if (needsFinerFactor(results, solver, block.rows)) {
+    solver = createSolver(block.width, solver.moments.centred, Method.ExtendedCholesky);
+    do feed(solver, block);
+    while (endPass(solver));
+  }
+  const sandwich = openSandwich(results, solver, block.rows);
+  const keys = <i32>(results.errorKind == Errors.Clustered);
+  block.width += keys;
+  if (sandwich) addScores(sandwich, block);
+  block.width -= keys;
+  writeRecord(results, i, solver, sandwich);
   release(position);
 }
 
-function writeRecord(results: Results, i: i32, solver: Solver, block: Block): void {
+/** Records the solver's fit as fit i. Its sandwich, if it has one, has had all its rows. */
+export function writeRecord(
+  results: Results,
+  i: i32,
+  solver: Solver,
+  sandwich: Sandwich | null,
+): void {
   const solution = solver.solution;
   const rows = solution.figure(Figure.Rows),
     rank = solution.figure(Figure.Rank);
@@ -190,8 +208,7 @@ function writeRecord(results: Results, i: i32, solver: Solver, block: Block): vo
     model = solution.figure(Figure.ModelSquares);
   let df = rows - rank;
   let status = df == 0 ? Status.Tiny : Status.Ok;
-  if (results.errorKind != Errors.Classical && residual > 0)
-    df = makeRobust(solver, block, results.errorKind, df);
+  if (sandwich) df = makeRobust(solution, sandwich, results.errorKind, rows, df);
   if (
     solution.figure(Figure.Condition) > PROMISED_CONDITION ||
     solution.figure(Figure.Assured) == 0

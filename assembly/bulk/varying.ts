@@ -2,14 +2,14 @@
 // packed and multiplied out once, and each varying column only against them, two at a time.
 
 import { Block } from "../block";
-import { allocate, allocateZeros, mark, release, set } from "../memory";
+import { allocate, allocateZeros, get, mark, release, set } from "../memory";
 import { CELL, chooseShifts, createMoments, Moments } from "../moments";
-import { addPanelSums, addPlainSums, packRoots } from "../plain-sums";
+import { addPlainSums, multiplyPanel, packPanel, packRoots } from "../plain-sums";
 import { gather, flagRows, isComplete, selectRows } from "../screening";
 import { createSolver, Method, Solver } from "../solver";
 import { allocatePanel, PANEL_ROWS, STRIDE } from "../tiles";
 import { createBuffer, createView, fitBlock, solvePlainSums } from "./refit";
-import { record, recordNone, Results, Status } from "./results";
+import { record, recordNone, Results, Status, writeRecord } from "./results";
 
 
 @unmanaged
@@ -24,7 +24,10 @@ export class Varying {
   general: Solver;
   /** The fixed columns, one repeated if their number is odd, then two varying ones. */
   wide: Block;
-  sums: Moments;
+  /** For each pair of varying columns in hand, moments of `wide` with only their last rows. */
+  pairs: usize;
+  /** Takes the sums that come of packing the fixed columns. */
+  unused: Moments;
   /** For each run of rows, a panel of the fixed columns and then the roots of the weights. */
   panels: usize;
   pair: usize;
@@ -42,75 +45,83 @@ function wideIndex(varying: Varying, j: i32): i32 {
   return j == varying.block.width ? varying.wide.width : j - <i32>(j > varying.place);
 }
 
-/** `block` must have at least one row, and any finite values in its column at `place`. */
-export function createVarying(block: Block, place: i32, intercept: bool): Varying {
+/** For `pairs` pairs at once, over blocks of up to `rows` rows that are each in turn in `block`. */
+export function createVarying(
+  block: Block,
+  rows: i32,
+  place: i32,
+  intercept: bool,
+  pairs: i32,
+): Varying {
   const varying = changetype<Varying>(allocateZeros(offsetof<Varying>()));
   const width = block.width;
   const fixed = width & ~1;
   varying.block = block;
+  block.isHashed = false;
   varying.place = place;
   varying.shared = createSolver(width, intercept, Method.Cholesky);
   varying.general = createSolver(width, intercept, Method.Cholesky);
-  const moments = varying.shared.moments;
-  if (intercept) chooseShifts(moments, block);
-  addPlainSums(moments, block);
-
-  const wide = (varying.wide = createView(fixed + 2));
-  const sums = (varying.sums = createMoments(fixed + 2, intercept));
-  for (let j = 0; j < wide.width; j++) {
-    const source = min(j + <i32>(j >= place), width - 1);
-    set<usize>(wide.columns, j, block.column(source));
-    set<f64>(sums.shifts, j, moments.shift(source));
-  }
-  wide.weights = block.weights;
-  wide.rows = block.rows;
+  varying.wide = createView(fixed + 2);
+  varying.wide.weights = block.weights;
+  varying.unused = createMoments(fixed, intercept);
+  varying.pairs = allocate(<usize>pairs * sizeof<usize>());
+  for (let p = 0; p < pairs; p++)
+    set<Moments>(varying.pairs, p, createMoments(fixed + 2, intercept, fixed));
   // The last panel is followed by the spare columns that tiles read.
-  const columns = <u64>((block.rows + PANEL_ROWS - 1) / PANEL_ROWS) * <u64>(fixed + 1) + 4;
+  const columns = <u64>((rows + PANEL_ROWS - 1) / PANEL_ROWS) * <u64>(fixed + 1) + 4;
   varying.panels = allocate(<usize>min<u64>(columns * STRIDE, u32.MAX_VALUE));
   varying.pair = allocatePanel(2);
+  return varying;
+}
+
+/** Sums and packs the block, which must have a row, and any finite values in its column at `place`. */
+export function addFixed(varying: Varying): void {
+  const block = varying.block,
+    wide = varying.wide,
+    moments = varying.shared.moments;
+  const fixed = wide.width - 2;
+  if (!moments.hasShifts) chooseShifts(moments, block);
+  addPlainSums(moments, block);
+  for (let j = 0; j < fixed; j++) {
+    const source = min(j + <i32>(j >= varying.place), block.width - 1);
+    set<usize>(wide.columns, j, block.column(source));
+    set<f64>(varying.unused.shifts, j, moments.shift(source));
+  }
+  wide.rows = block.rows;
   wide.width = fixed;
-  const unused = createMoments(fixed, intercept);
-  memory.copy(unused.shifts, sums.shifts, (<usize>fixed) << 3);
   for (let start = 0, panel = varying.panels; start < block.rows; start += PANEL_ROWS) {
     const rows = min(PANEL_ROWS, block.rows - start);
     const roots = panel + <usize>fixed * STRIDE;
     packRoots(roots, block, start, rows, 1);
-    addPanelSums(unused, wide, panel, panel, 0, start, rows, roots);
+    packPanel(varying.unused, wide, panel, 0, start, rows, roots);
     panel = roots + STRIDE;
   }
   wide.width = fixed + 2;
-  return varying;
 }
 
-/** Sums the products of two varying columns with themselves, the constant and the fixed columns. */
-function sumPair(varying: Varying, left: usize, right: usize): void {
+/** Adds to pair p its products, in this block, with itself, the constant and the fixed columns. */
+export function addPair(varying: Varying, p: i32, left: usize, right: usize): void {
   const wide = varying.wide,
-    sums = varying.sums;
+    sums = get<Moments>(varying.pairs, p);
   const fixed = wide.width - 2;
   set<usize>(wide.columns, fixed, left);
   set<usize>(wide.columns, fixed + 1, right);
-  if (sums.centred) chooseShifts(sums, wide, fixed);
-  memory.fill(sums.row(fixed), 0, sums.row(wide.width + 1) - sums.row(fixed));
+  if (sums.rows == 0 && sums.centred) chooseShifts(sums, wide, fixed);
+  sums.rows += wide.rows;
+  const packed = varying.pair - <usize>fixed * STRIDE;
   for (let start = 0; start < wide.rows; start += PANEL_ROWS) {
     const panel = panelOf(varying, start);
     const rows = min(PANEL_ROWS, wide.rows - start);
-    addPanelSums(
-      sums,
-      wide,
-      panel,
-      varying.pair - <usize>fixed * STRIDE,
-      fixed,
-      start,
-      rows,
-      panel + <usize>fixed * STRIDE,
-    );
+    packPanel(sums, wide, packed, fixed, start, rows, panel + <usize>fixed * STRIDE);
+    multiplyPanel(sums, panel, packed, fixed, rows);
   }
 }
 
-/** Solves with the sums of wide column v in the shared moments, if that keeps the promise. */
-function solveShared(varying: Varying, v: i32): bool {
+/** Solves with the sums of the i-th column in hand among the shared ones, if that keeps the promise. */
+function solveShared(varying: Varying, i: i32): bool {
   const moments = varying.shared.moments,
-    sums = varying.sums;
+    sums = get<Moments>(varying.pairs, i >> 1);
+  const v = varying.wide.width - 2 + (i & 1);
   const place = varying.place;
   set<f64>(moments.shifts, place, sums.shift(v));
   for (let j = 0; j <= moments.width; j++) {
@@ -119,8 +130,15 @@ function solveShared(varying: Varying, v: i32): bool {
     for (let part: usize = 0; part < CELL; part += 16)
       store<f64>(to + part, load<f64>(from + part));
   }
-  const isSolved = solvePlainSums(varying.shared, varying.block.rows, varying.isFactored);
+  const isSolved = solvePlainSums(varying.shared, <i32>moments.rows, varying.isFactored);
   if (isSolved && place == moments.width - 1) varying.isFactored = true;
+  return isSolved;
+}
+
+/** Records the i-th column in hand as the first fit, with classical errors, if its sums are enough. */
+export function recordSummed(results: Results, varying: Varying, i: i32): bool {
+  const isSolved = solveShared(varying, i);
+  if (isSolved) writeRecord(results, 0, varying.shared, null);
   return isSolved;
 }
 
@@ -147,8 +165,8 @@ function fitWithGaps(results: Results, i: i32, varying: Varying): i32 {
 }
 
 /**
- * Records fits i and, if `count` is 2, i + 1, whose varying columns are `left` and `right`. Returns
- * -1, or twice the row of an infinite value, plus one if it is in the second column.
+ * When one block has all the rows: records fits i and, if `count` is 2, i + 1, whose varying columns
+ * are `left` and `right`. Returns -1, or twice the row of an infinite value, plus one if it is in the second column.
  */
 export function fitVarying(
   results: Results,
@@ -159,12 +177,12 @@ export function fitVarying(
   count: i32,
 ): i32 {
   const block = varying.block;
-  sumPair(varying, left, count > 1 ? right : left);
+  get<Moments>(varying.pairs, 0).clear(varying.wide.width - 2);
+  addPair(varying, 0, left, count > 1 ? right : left);
   for (let side = 0; side < count; side++) {
     const column = side ? right : left;
     set<usize>(block.columns, varying.place, column);
-    if (solveShared(varying, varying.wide.width - 2 + side))
-      record(results, i + side, varying.shared, block);
+    if (solveShared(varying, side)) record(results, i + side, varying.shared, block);
     else if (isComplete(column, block.rows)) {
       fitBlock(varying.general, block, 0);
       record(results, i + side, varying.general, block);

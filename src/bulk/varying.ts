@@ -4,8 +4,7 @@ import { type Column, readColumn } from "../data/column";
 import { type Columns, columnsOf, type Table } from "../data/table";
 import { describe, describeRow } from "../describe";
 import { checkResultSize } from "../engine/bulk/results";
-import { constant } from "../engine/graph";
-import { schedule } from "../engine/schedule";
+import { planVarying } from "../engine/bulk/varying";
 import { FastolsError } from "../errors";
 import { bindRequest } from "../fit/request";
 import { badOption, checkKeys } from "../options";
@@ -94,20 +93,14 @@ export function prepareEach(
     model: shaped(design, errors),
     report,
     taskFor: ({ design: { frame, predictors, response, offset }, shape }) => {
-      const columns = response
-        ? [...predictors, constant(0), response]
-        : [...predictors, offset ?? constant(0)];
-      const varying = {
-        sources,
-        place: predictors.length,
-        hasOffset: !isScan && offset !== undefined,
-        fault,
-      };
+      const place = predictors.length;
+      const hasOffset = !isScan && offset !== undefined;
+      const fixed = response ? [...predictors, response] : predictors;
       return {
         kind: "varying",
-        plan: schedule(frame, columns),
+        plan: planVarying(frame, fixed, place, hasOffset ? offset : undefined),
         shape: { ...shape, terms: terms.length, fullRank: shape.fullRank + Number(isScan) },
-        varying,
+        varying: { sources, place, hasOffset, fault },
       };
     },
     finish: (arrays) => new FitTable(terms, arrays, names.slice()),

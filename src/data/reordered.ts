@@ -47,7 +47,10 @@ class ReorderedCells implements Cells {
   copyNumbers(start: number, end: number, target: Float64Array, offset: number): number {
     if (end - start === this.length && this.scatter(target, offset)) return end;
     const { order, cells } = this;
+    const { typed } = cells;
     let row = start;
+    if (typed?.length === order.length)
+      for (; row < end; row++) target[row + offset] = typed[order[row]];
     for (; row < end; row++) {
       const value = cells.at(order[row]);
       if (typeof value !== "number" || Number.isNaN(value)) break;

@@ -12,12 +12,14 @@ export function codedBlocks(plan: Schedule, blockRows?: number): Blocks {
   return new Blocks(plan, blockRows, undefined, plan.columns.length - 1);
 }
 
-/** Feeds a new solver every block. */
-export function firstPass(blocks: Blocks, solver: number): Tally {
+/** Feeds a new solver every block, or those of rows [from, to). */
+export function firstPass(blocks: Blocks, solver: number, from?: number, to?: number): Tally {
   const wasm = kernels();
   return blocks.pass(
     () => wasm.feed(solver, blocks.block),
     () => wasm.takesUnsearched(solver) !== 0 && wasm.tryFeed(solver, blocks.block) !== 0,
+    from,
+    to,
   );
 }
 

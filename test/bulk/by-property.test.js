@@ -1,28 +1,7 @@
 import { expect, test } from "vitest";
 import { olsBy } from "../../src/index.ts";
-import {
-  awkwardTable,
-  checkFit,
-  estimableColumns,
-  fitAt,
-  range,
-  rowsOf,
-  shuffled,
-  traitSets,
-} from "../support/bulk.js";
-
-function checkGroups(sizes, each, isShuffled, vcov) {
-  const runs = sizes.flatMap((size, key) => Array(size).fill(key));
-  const by = isShuffled ? shuffled(runs, each.seed) : runs;
-  const problem = awkwardTable(by.length, each);
-  const table = olsBy(`y ~ ${problem.right}`, problem.data, { ...problem.options, by, vcov });
-  expect(table.keys).toEqual(range(0, sizes.length));
-  const isEstimable = estimableColumns(problem);
-  for (const key of table.keys) {
-    const rows = range(0, by.length).filter((row) => by[row] === key);
-    checkFit(table, key, problem, rows, isEstimable, vcov);
-  }
-}
+import { awkwardTable, fitAt, range, rowsOf, traitSets } from "../support/bulk.js";
+import { checkGroups } from "../support/bulk-jobs.js";
 
 const SMALL = [1, 40, 2, 3, 17, 1, 4, 5, 6, 64, 7, 9, 12, 33];
 

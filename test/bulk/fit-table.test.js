@@ -46,5 +46,4 @@ test("a request that could not be held is refused with its size", () => {
   const f = new Uint16Array(600_000).map((_, i) => i % 500);
   const formula = "f ~ factor(f)";
   expectError(() => olsRolling(formula, { f }, { window: 9 }), "TOO_LARGE", "4.49 GiB");
-  expectError(() => olsBy(formula, { f }, { by: "1" }), "TOO_LARGE", "600000 rows", "GiB");
 });

@@ -1,29 +1,8 @@
 import { expect, test } from "vitest";
 import { ols, olsMany } from "../../src/index.ts";
-import {
-  awkwardTable,
-  awkwardVariants,
-  checkFit,
-  estimableColumns,
-  fitAt,
-  range,
-  traitSets,
-} from "../support/bulk.js";
+import { awkwardTable, awkwardVariants, fitAt, range, traitSets } from "../support/bulk.js";
+import { checkResponses } from "../support/bulk-jobs.js";
 import { expectClose, expectError } from "../support/expect.js";
-
-function checkResponses(n, each, vcov) {
-  const problem = awkwardTable(n, each);
-  const { data } = problem;
-  const columns = awkwardVariants(data.y, data.x0, each.seed);
-  const responses = Object.keys(columns);
-  const options = { ...problem.options, responses, vcov };
-  const table = olsMany(`~ ${problem.right}`, { ...data, ...columns }, options);
-  expect(table.keys).toEqual(responses);
-  const withResponse = (y) => ({ ...problem, data: { ...data, y } });
-  const isEstimable = estimableColumns(withResponse(columns.noise));
-  for (const [i, name] of responses.entries())
-    checkFit(table, i, withResponse(columns[name]), range(0, n), isEstimable, vcov);
-}
 
 test.each(traitSets(20))("every response equals its own fit: $seed $traits", (each) => {
   checkResponses(30 + (each.seed % 40), each, [undefined, `HC${each.seed % 4}`][each.seed % 3]);

@@ -1,30 +1,8 @@
 import { expect, test } from "vitest";
 import { ols, olsScan } from "../../src/index.ts";
-import {
-  awkwardTable,
-  awkwardVariants,
-  checkFit,
-  estimableColumns,
-  fitAt,
-  range,
-  traitSets,
-} from "../support/bulk.js";
+import { awkwardTable, awkwardVariants, fitAt, traitSets } from "../support/bulk.js";
+import { checkCandidates } from "../support/bulk-jobs.js";
 import { expectClose, expectError } from "../support/expect.js";
-
-function checkCandidates(n, each, vcov) {
-  const problem = awkwardTable(n, each);
-  const { data, design } = problem;
-  const columns = awkwardVariants(data.y, data.x0, each.seed);
-  const candidates = Object.keys(columns);
-  const options = { ...problem.options, candidates, vcov };
-  const table = olsScan(`y ~ ${problem.right}`, { ...data, ...columns }, options);
-  expect(table.keys).toEqual(candidates);
-  const isEstimable = [...estimableColumns(problem), true];
-  for (const [i, name] of candidates.entries()) {
-    const added = { ...problem, design: [...design, columns[name]] };
-    checkFit(table, i, added, range(0, n), isEstimable, vcov);
-  }
-}
 
 test.each(traitSets(20))("every candidate equals its own fit: $seed $traits", (each) => {
   checkCandidates(30 + (each.seed % 40), each, [undefined, `HC${each.seed % 4}`][each.seed % 3]);

@@ -1,17 +1,11 @@
 // Bulk work as records, so that it can be cut into smaller work of the same kind and run elsewhere.
 
 import type { Schedule } from "../schedule";
-import {
-  fitGroups,
-  fitVarying,
-  fitWindows,
-  type Report,
-  type VaryingColumns,
-  type Windows,
-} from "./fits";
+import { fitGroups, fitWindows, type Report, type Windows } from "./fits";
 import type { FitArrays, FitShape } from "./results";
 import type { Draws } from "./sampler";
 import type { Process } from "./simulation";
+import { fitVarying, type VaryingColumns } from "./varying";
 
 interface OnRows {
   readonly plan: Schedule;
