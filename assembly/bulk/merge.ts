@@ -14,8 +14,11 @@ export function momentsOf(solver: Solver): Moments {
 
 /** Readies a solver for another extended pass, on new rows or with the shifts that it has. */
 export function restartSums(solver: Solver, keepsShifts: bool): void {
-  solver.moments.clear();
-  solver.moments.hasShifts = keepsShifts || !solver.moments.centred;
+  const moments = solver.moments;
+  moments.clear();
+  moments.hasShifts = keepsShifts || !moments.centred;
+  // No shift is chosen for a coded column.
+  for (let j = 0; !keepsShifts && j < moments.width; j++) set<f64>(moments.shifts, j, 0);
 }
 
 /** `feed`, with no checksum. */

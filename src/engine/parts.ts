@@ -12,6 +12,7 @@ import {
 } from "./runtime";
 import { type Meats, type ScoreRule, takeMeats } from "./sandwich";
 import type { Schedule } from "./schedule";
+import { codedBlocks } from "./solver";
 
 /** What a first pass over a schedule would have found, so that its rows can be revisited. */
 export function tallyOf(plan: Schedule): Tally {
@@ -22,9 +23,14 @@ export function tallyOf(plan: Schedule): Tally {
 }
 
 /** The blocks are freed unless `visit` grew a table above them, which doubling makes rare. */
-function visitPart(wasm: Kernels, plan: Schedule, visit: (block: number) => void): void {
+function visitPart(
+  wasm: Kernels,
+  plan: Schedule,
+  isCoded: boolean,
+  visit: (block: number) => void,
+): void {
   const position = wasm.mark();
-  const blocks = new Blocks(plan);
+  const blocks = isCoded ? codedBlocks(plan) : new Blocks(plan);
   let hasGrown = false;
   blocks.pass(() => {
     const top = wasm.mark();
@@ -44,7 +50,8 @@ export function scoresInParts(
     wasm.createSandwich(copyIn(factorisation), power, keys, lag, MAX_BLOCK_ROWS),
   );
   return {
-    add: (plan) => run((wasm) => visitPart(wasm, plan, (block) => wasm.addScores(sandwich, block))),
+    add: (plan) =>
+      run((wasm) => visitPart(wasm, plan, false, (block) => wasm.addScores(sandwich, block))),
     finish: () => run((wasm) => takeMeats(wasm, sandwich, figuresOf(factorisation).size - 1, keys)),
   };
 }
@@ -58,7 +65,10 @@ export function solverInParts(
   const run = privateWorkspace();
   const solver = run((wasm) => wasm.createSolver(width, intercept, wasm.Method[method]));
   return {
-    add: (plan) => run((wasm) => visitPart(wasm, plan, (block) => wasm.feed(solver, block))),
+    add: (plan) =>
+      run((wasm) =>
+        visitPart(wasm, plan, !method.endsWith("QR"), (block) => wasm.feed(solver, block)),
+      ),
     endPass: () =>
       run((wasm) =>
         wasm.endPass(solver)

@@ -9,6 +9,9 @@ import type { Specification } from "./state";
 /** Enough that binding the formula anew for each batch costs little. */
 const BATCH_ROWS = 4096;
 
+/** What holding a row object costs beside its fields, in values. */
+const ROW_VALUES = 8;
+
 type Fields = Record<string, unknown>;
 
 export class Batcher {
@@ -18,6 +21,7 @@ export class Batcher {
   constructor(
     private readonly specification: Specification,
     private readonly add: (table: object) => void,
+    private readonly wanted: (fields: number) => number,
   ) {}
 
   /** Says whether a table was added. `added` is how many rows the earlier ones had. */
@@ -33,7 +37,12 @@ export class Batcher {
       this.add(item);
       return true;
     } else this.rows.push(this.copy(item as Fields));
-    if (this.rows.length < BATCH_ROWS) return false;
+    const { length } = this.rows;
+    if (
+      length % BATCH_ROWS > 0 ||
+      length < this.wanted(Object.keys(item ?? {}).length + ROW_VALUES)
+    )
+      return false;
     this.flush();
     return true;
   }

@@ -14,6 +14,7 @@ import {
 } from "./accumulator";
 import { Batcher } from "./batcher";
 import { drain, type RowSource } from "./source";
+import { rowsWorthSumming } from "./state";
 
 /** The options of `olsStream`. */
 export interface StreamOptions extends AbortOptions {
@@ -66,7 +67,7 @@ export async function olsStream(
   const accumulator = new Accumulator<Fit | FitTable<GroupKey>>(specification);
   let read = 0;
   let pauseAt = performance.now() + SLICE_MS;
-  const batcher = new Batcher(specification, (table) => {
+  const add = (table: object) => {
     try {
       accumulator.add(table);
     } catch (error) {
@@ -74,7 +75,9 @@ export async function olsStream(
     }
     read += columnsOf(table).rowCount();
     onProgress?.(read);
-  });
+  };
+  const wanted = (fields: number) => rowsWorthSumming(accumulator.contents.state, fields);
+  const batcher = new Batcher(specification, add, wanted);
   await drain(source, signal, (item) => {
     if (!batcher.take(item, read) || performance.now() < pauseAt) return undefined;
     pauseAt = performance.now() + SLICE_MS;

@@ -59,6 +59,18 @@ export function groupId(key: GroupKey | undefined): string {
   return JSON.stringify(key ?? null);
 }
 
+/** A chunk is not made longer than this many values for its model's sake. */
+const CHUNK_VALUES = 2 ** 21;
+
+/**
+ * How many rows of so many fields a chunk should have to outweigh the factorisation of its sums,
+ * which grows with the cube of their columns.
+ */
+export function rowsWorthSumming({ groups }: State, fields: number): number {
+  const columns = groups.values().next().value?.columns.length ?? 0;
+  return Math.min(columns ** 3 / 200, CHUNK_VALUES / fields);
+}
+
 /** Names a design's columns so that they can be matched with those of other rows. */
 export function columnIdentities({ model, names, termOf }: Design): string[] {
   const identities = termOf.map((term, j) => `${term} ${names[j + Number(model.intercept)]}`);

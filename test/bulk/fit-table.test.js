@@ -45,5 +45,5 @@ test("a large table prints a few fits and terms, from the first full window", ()
 test("a request that could not be held is refused with its size", () => {
   const f = new Uint16Array(600_000).map((_, i) => i % 500);
   const formula = "f ~ factor(f)";
-  expectError(() => olsRolling(formula, { f }, { window: 9 }), "TOO_LARGE", "4.49 GiB");
+  expectError(() => olsRolling(formula, { f }, { window: 9 }), "TOO_LARGE", "4.5 GiB");
 });

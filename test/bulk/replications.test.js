@@ -129,5 +129,5 @@ test("bad options reject the promise", async () => {
 test("a request that could not be held is refused with its size", () => {
   expectError(() => bootstrap(fit, { replications: 1e10 }), "TOO_LARGE", "820 GiB");
   expectError(() => JOBS.samples(AT_ONCE, { replications: 1e10 }), "TOO_LARGE", "820 GiB");
-  expectError(() => JOBS.samples(AT_ONCE, { size: 2 ** 32 + 5 }), "TOO_LARGE", "160 GiB");
+  expectError(() => JOBS.samples(AT_ONCE, { size: 2 ** 32 + 5 }), "TOO_LARGE", "161 GiB");
 });

@@ -159,7 +159,7 @@ describe("a bad request", () => {
   });
 
   it("is refused with its size if it cannot be held", () => {
-    expectError(() => simulate(three, { size: 2 ** 32 + 5 }), "TOO_LARGE", "192 GiB");
+    expectError(() => simulate(three, { size: 2 ** 32 + 5 }), "TOO_LARGE", "193 GiB");
     expectError(() => simulate(three, { size: 10, replications: 1e10 }), "TOO_LARGE", "GiB");
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ols } from "../../src/index.ts";
+import { createAccumulator, ols } from "../../src/index.ts";
 import { exactFit, promiseUsed } from "../support/exact.js";
 import { expectClose, expectError } from "../support/expect.js";
 import { seeded } from "../support/random.js";
@@ -71,6 +71,12 @@ function expectExact(seed, terms, traits) {
   const label = JSON.stringify({ seed, formula, traits, precision: fit.precision });
   expect([fit.nObs, fit.rank], label).toEqual([rows.length, exact.rank]);
   expect(promiseUsed(fit, exact), label).toBeLessThanOrEqual(1);
+
+  const sums = createAccumulator(formula, { weights: weights && "w" });
+  const cut = Math.floor(data.y.length * random.uniform());
+  for (const ends of [[0, cut], [cut]])
+    sums.add(Object.fromEntries(Object.entries(data).map(([name, x]) => [name, x.slice(...ends)])));
+  expect(promiseUsed(sums.fit(), exact), `in chunks: ${label}`).toBeLessThanOrEqual(1);
 
   const [residuals, fitted] = [fit.residuals(), fit.fitted()];
   let worst = 0;

@@ -32,7 +32,12 @@ export interface FitArrays {
   readonly forecastErrors: Float64Array;
 }
 
-export const inGiB = (bytes: number) => `${Number((bytes / 2 ** 30).toPrecision(3))} GiB`;
+/** Rounded up, so that a need just past a limit does not read as equal to it. */
+export function inGiB(bytes: number): string {
+  const size = bytes / 2 ** 30;
+  const unit = size < 100 ? 100 : 1;
+  return `${Math.ceil(size * unit) / unit} GiB`;
+}
 
 /** Refuses at once rows that must be in the workspace together, and could not be. */
 export function checkHeldSize(rows: number, columns: number): void {

@@ -13,7 +13,7 @@ import {
 } from "../runtime";
 import type { Schedule } from "../schedule";
 import { loadAll } from "./fits";
-import { type FitArrays, type FitShape, ResultRun } from "./results";
+import { type FitArrays, type FitShape, inGiB, ResultRun } from "./results";
 
 /** About this many rows are drawn between one report and the next. */
 const ROWS_PER_RUN = 2 ** 18;
@@ -27,7 +27,7 @@ export function checkSampleSize(size: number, terms: number): void {
   if (bytes <= MAX_SAMPLE_BYTES) return;
   throw new FastolsError(
     "TOO_LARGE",
-    `A sample of ${size} rows of ${terms} terms would need ${(bytes / 2 ** 30).toPrecision(3)} GiB, and the limit is ${MAX_SAMPLE_BYTES / 2 ** 30} GiB. Draw smaller samples.`,
+    `A sample of ${size} rows of ${terms} terms would need ${inGiB(bytes)}, and the limit is ${inGiB(MAX_SAMPLE_BYTES)}. Draw smaller samples.`,
   );
 }
 

@@ -6,6 +6,7 @@ import { Blocks, type Tally } from "../blocks";
 import type { Factorisation } from "../factorisation";
 import { copyIn, copyOut, type Kernels, kernels, withWorkspace } from "../runtime";
 import type { Schedule } from "../schedule";
+import { codedBlocks } from "../solver";
 import { createArrays, type FitArrays, type FitShape, inGiB, ResultRun } from "./results";
 
 /** The moments of at least one row, as `assembly/bulk/sums.ts` lays them out. */
@@ -81,16 +82,17 @@ export function sumRows(
   return withWorkspace((wasm) => {
     const width = plan.columns.length;
     checkSumsSize(ends.length, width);
-    const blocks = new Blocks(plan);
+    const blocks = codedBlocks(plan);
+    // Exact sums need a large factor's columns written.
+    const written = plan.factors.length > 0 ? new Blocks(plan) : blocks;
     const solver = wasm.createSolver(width, intercept, wasm.Method.ExtendedCholesky);
     const moments = wasm.momentsOf(solver);
     const position = wasm.mark();
     return Array.from(ends, (end, run) => {
-      const pass = (visit: () => void) =>
-        blocks.pass(visit, undefined, run > 0 ? ends[run - 1] : 0, end);
+      const start = run > 0 ? ends[run - 1] : 0;
       const sumRoughly = (keepsShifts: boolean) => {
         wasm.restartSums(solver, keepsShifts);
-        return pass(() => wasm.addRoughSums(solver, blocks.block));
+        return blocks.pass(() => wasm.addRoughSums(solver, blocks.block), undefined, start, end);
       };
       let tally = sumRoughly(false);
       let sums: Sums | undefined;
@@ -99,7 +101,8 @@ export function sumRows(
         if (wasm.improveShifts(moments)) tally = sumRoughly(true);
         const isRough = wasm.mayStayRough(solver) !== 0;
         const out = wasm.exportSums(moments, isRough);
-        if (!isRough) pass(() => wasm.addExactSums(out, moments, blocks.block));
+        if (!isRough)
+          written.pass(() => wasm.addExactSums(out, moments, written.block), undefined, start, end);
         sums = takeSums(wasm, out, width, 0);
       }
       wasm.release(position);

@@ -3,7 +3,7 @@ import type { FitTable } from "../../bulk/fit-table";
 import type { GroupKey } from "../../bulk/grouping";
 import type { Fit } from "../../fit/fit";
 import { Accumulator } from "../../stream/accumulator";
-import type { Specification, State } from "../../stream/state";
+import { rowsWorthSumming, type Specification, type State } from "../../stream/state";
 import { readChunks, type Selection } from "../chunks";
 import { selectForModel } from "../model-columns";
 import type { Settings, Source } from "../options";
@@ -85,5 +85,6 @@ export function accumulateInput(
     input,
     (): AnyAccumulator => new Accumulator(specification, { constants }),
     (sums, table) => sums.add(table),
+    (sums, fields) => rowsWorthSumming(sums.contents.state, fields),
   );
 }

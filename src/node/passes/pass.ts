@@ -42,13 +42,16 @@ function located(error: unknown, pieces: readonly Piece[]): unknown {
   return new FastolsError(error.code, message);
 }
 
-async function* batchesOf(input: Input): AsyncGenerator<Piece[]> {
+async function* batchesOf(
+  input: Input,
+  wanted: (fields: number) => number,
+): AsyncGenerator<Piece[]> {
   let pieces: Piece[] = [];
   let rows = 0;
   for await (const { rows: _, ...piece } of input.chunks()) {
     pieces.push(piece);
     rows += piece.lines.length;
-    if (rows < BATCH_ROWS) continue;
+    if (rows < BATCH_ROWS || rows < wanted(piece.columns.size + 1)) continue;
     yield pieces;
     pieces = [];
     rows = 0;
@@ -86,18 +89,20 @@ function refuseLatecomers(names: ReadonlySet<string>, pieces: readonly Piece[]):
 
 /**
  * Gives every row to `add`, with a value that `start` makes, and returns that value. If a column
- * turns out not to be what its first rows suggested, it all begins again.
+ * turns out not to be what its first rows suggested, it all begins again. `wanted` may ask
+ * for longer tables.
  */
 export async function pass<Sums>(
   input: Input,
   start: () => Sums,
   add: (sums: Sums, table: FileTable, rowCount: number) => void,
+  wanted?: (sums: Sums, fields: number) => number,
 ): Promise<Sums> {
   const sums = start();
   const mixed = new Map<string, MixedColumn>();
   let failure: unknown;
   let names: ReadonlySet<string> | undefined;
-  for await (const pieces of batchesOf(input)) {
+  for await (const pieces of batchesOf(input, (fields) => wanted?.(sums, fields) ?? 0)) {
     const table = tableOf(pieces, input, mixed);
     names ??= new Set(Object.keys(table));
     refuseLatecomers(names, pieces);
@@ -124,7 +129,7 @@ export async function pass<Sums>(
     if (failure !== undefined) throw failure;
     return sums;
   }
-  if (input.isRepeatable) return pass(input, start, add);
+  if (input.isRepeatable) return pass(input, start, add, wanted);
   const { fileName, spell, text = [] } = input.settings;
   throw new FastolsError(
     "AMBIGUOUS_COLUMN",
