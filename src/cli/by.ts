@@ -13,7 +13,9 @@ import { type OutputFlags, warnOfStatuses, writeFits } from "./results";
 
 /** Each batch of rows costs a merge for each of its groups, so more are far quicker in memory. */
 const MOST_GROUPS_STREAMED = 1000;
-/** Past this, memory matters more than that. */
+/** So are groups whose sums pass this, as with a large factor. */
+const MOST_SUMS_BYTES = 2 ** 26;
+/** Past this, memory matters more than either. */
 const MOST_BYTES_LOADED = 2 ** 30;
 
 function groupCount(head: readonly Chunk[], by: readonly string[]): number {
@@ -24,11 +26,9 @@ function groupCount(head: readonly Chunk[], by: readonly string[]): number {
 }
 
 /** Only what can be read again is streamed, so that it can still be loaded if the sums fall short. */
-async function isWorthStreaming(input: Begun, file: Files, by: readonly string[]) {
+function isWorthStreaming(input: Begun, isHuge: boolean, by: readonly string[]): boolean {
   if (input.isSmall || !input.isRepeatable) return false;
-  let bytes = 0;
-  for (const path of file) bytes += (await sizeOf(path)) ?? 0;
-  return bytes > MOST_BYTES_LOADED || groupCount(input.head, by) <= MOST_GROUPS_STREAMED;
+  return isHuge || groupCount(input.head, by) <= MOST_GROUPS_STREAMED;
 }
 
 /** Undefined if the model needs the rows themselves, for its lags, its knots or its accuracy. */
@@ -55,10 +55,15 @@ export async function fitByGroup(
   const { method: _, vcov, weights, subset, ...inputFlags } = flags;
   const options = { by, weights, subset, vcov: bulkVcov(vcov) };
   const { watch, spell } = dateFinder(by);
-  const model = fileModelOf(formula, options);
+  let bytes = 0;
+  for (const path of file) bytes += (await sizeOf(path)) ?? 0;
+  const isHuge = bytes > MOST_BYTES_LOADED;
+  const { specification, ...rest } = fileModelOf(formula, options);
+  const mostBytes = isHuge ? undefined : MOST_SUMS_BYTES;
+  const model = { ...rest, specification: { ...specification, mostBytes } };
   const read = await withBegunInput(file, inputFlags, model, threads, async (input) => {
     input.head.forEach(watch);
-    const streams = !inMemory && (await isWorthStreaming(input, file, by));
+    const streams = !inMemory && isWorthStreaming(input, isHuge, by);
     return (streams && (await streamGroups(input))) || input.load(watch);
   });
   const fits =

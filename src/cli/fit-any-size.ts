@@ -20,7 +20,7 @@ const MOST_ROWS_IN_MEMORY = 100_000;
 
 /** The words by which an error shows that only the streaming is at fault. */
 const CANNOT_STREAM =
-  /a stream can(?:not)? be read|needs the earlier rows|needs all the rows|too late for a streamed|to place its knots/;
+  /a stream can(?:not)? be read|needs the earlier rows|needs all the rows|too late for a streamed|to place its knots|where every level has one|The sums of/;
 
 /** Gives the chunks already read, letting go of each, and then the rest. */
 async function* resume(head: Chunk[], rest: AsyncIterator<Chunk>): AsyncGenerator<Chunk> {

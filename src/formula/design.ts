@@ -135,13 +135,18 @@ function codeFactors(
   );
 }
 
-function checkWidth(model: Model, terms: readonly (readonly (readonly NamedColumn[])[])[]): void {
+function checkWidth(
+  model: Model,
+  terms: readonly (readonly (readonly NamedColumn[])[])[],
+  { isPartial }: Scope,
+): void {
   let width = Number(model.intercept);
   for (const parts of terms) width += parts.reduce((product, part) => product * part.length, 1);
   if (width <= MAX_COLUMNS) return;
+  const counting = isPartial ? " in chunks, where every level has one" : "";
   throw new FastolsError(
     "TOO_LARGE",
-    `The model has ${width} columns, and the limit is ${MAX_COLUMNS}. Use fewer terms, or factors with fewer levels.`,
+    `The model has ${width} columns${counting}, and the limit is ${MAX_COLUMNS}. Use fewer terms, or factors with fewer levels.`,
   );
 }
 
@@ -227,7 +232,7 @@ export function buildDesign(model: Model, scope: Scope, sides: Sides): Design {
   const terms = bound.every(Array.isArray)
     ? model.terms.map((term) => term.map((variable) => bound[variable] as NamedColumn[]))
     : codeFactors(model, frame, bound);
-  checkWidth(model, terms);
+  checkWidth(model, terms, frame.scope);
 
   const names = model.intercept ? [INTERCEPT] : [];
   const predictors: Node[] = [];

@@ -88,8 +88,12 @@ export function plotRolling(table: RollingTable, options: RollingPlotOptions = {
     options.group === undefined
       ? undefined
       : categoriesOf(givenColumn("group", options.group, table));
-  if (groups && groups.names.length > COLOURS.length)
-    throw badOption("group", `a column with at most ${COLOURS.length} groups`, options.group);
+  if (groups && groups.names.length > COLOURS.length) {
+    throw new FastolsError(
+      "BAD_OPTION",
+      `plotRolling() can tell at most ${COLOURS.length} groups apart, and there are ${groups.names.length}. Fit fewer at a time.`,
+    );
+  }
   const rows = sortRows(rowsWith(x, groups?.places ?? x), x);
   const { sorted, starts, keys } = groups
     ? groupRows(rows, groups.places)

@@ -2,6 +2,7 @@ import type { FitTable } from "../bulk/fit-table";
 import type { GroupKey } from "../bulk/grouping";
 import { columnsOf, type Table } from "../data/table";
 import { describe, otherCopyAdvice } from "../describe";
+import { checkSumsSize } from "../engine/bulk/sums";
 import { FastolsError } from "../errors";
 import { Fit } from "../fit/fit";
 import { deparse } from "../formula/deparse";
@@ -28,6 +29,8 @@ export interface GroupedAccumulatorOptions extends AccumulatorOptions {
   readonly by: string | readonly string[];
 }
 
+const bytesOf = (group: GroupState | undefined) => group?.sums?.values.byteLength ?? 0;
+
 /** The formula as R would print it, so that spacing does not tell two models apart. */
 function spellingOf(specification: Specification, state: State): string {
   const { response, intercept, variables, terms, offsets } = modelOf(
@@ -52,11 +55,13 @@ export class Accumulator<Result extends Fit | FitTable<GroupKey> = Fit> {
   readonly #groups: Map<string, GroupState>;
   #state: State;
   #intercept: boolean | undefined;
+  #bytes = 0;
 
   /** @internal */
   constructor(specification: Specification, state: Partial<State> = {}) {
     this.#specification = specification;
     this.#groups = new Map(state.groups);
+    for (const group of this.#groups.values()) this.#bytes += bytesOf(group);
     this.#state = {
       dot: undefined,
       constants: new Map(),
@@ -136,6 +141,14 @@ export class Accumulator<Result extends Fit | FitTable<GroupKey> = Fit> {
       () => rows.dot ?? this.#state.dot ?? [],
     ).intercept;
     const changes = absorb(this.#state, rows, this.#intercept);
+    let [count, bytes] = [this.#groups.size, this.#bytes];
+    for (const [id, group] of changes.groups) {
+      const earlier = this.#groups.get(id);
+      if (earlier === undefined) count++;
+      bytes += bytesOf(group) - bytesOf(earlier);
+    }
+    checkSumsSize(count, bytes, this.#specification.mostBytes);
+    this.#bytes = bytes;
     for (const [id, group] of changes.groups) this.#groups.set(id, group);
     this.#state = { ...changes, groups: this.#groups };
     return this;

@@ -56,6 +56,7 @@ export function stateOfRows(
     planRows(design),
     design.model.intercept,
     grouping?.ends ?? [design.frame.rowCount],
+    specification.mostBytes,
   ).forEach(({ sums, tally }, run) => {
     const key = grouping?.keys[grouping.places?.[run] ?? run];
     const { rows, missing, outsideSubset, zeroWeight, logWeights } = tally;

@@ -17,6 +17,8 @@ export interface Specification {
   readonly by: readonly string[] | undefined;
   /** Cluster keys, for a fit that will read its rows again. A row that lacks one is dropped. */
   readonly keys?: readonly string[] | undefined;
+  /** A lower limit on the size of the sums, for a caller that has another way. */
+  readonly mostBytes?: number | undefined;
 }
 
 export interface RowCounts {

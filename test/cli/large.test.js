@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
@@ -83,4 +83,21 @@ describe("fit --by on a large file", () => {
       standardErrors: near(...expected.standardErrors),
     });
   });
+});
+
+test("a factor that is too wide only as a stream says so", () => {
+  const text = `y,f\n${y.map((value, i) => `${value},f${i % 4096}\n`).join("")}`;
+  const { stderr } = fastols(["fit", "-", "y ~ f"], text);
+  expect(stderr).toMatch(/4097 columns in chunks, where every level has one.*Add --in-memory/s);
+});
+
+test("groups whose sums would outweigh their rows are fitted in memory", () => {
+  const wide = join(folder, "wide.csv");
+  const [g, f] = [y.map((_, i) => i % 401), y.map(() => `f${below(120)}`)];
+  writeFileSync(wide, `y,g,f\n${y.map((value, i) => `${value},${g[i]},${f[i]}\n`).join("")}`);
+  const out = join(folder, "wide.json");
+  expect(fastols(["fit", wide, "y ~ f", "--by", "g", "-o", out]).status).toBe(0);
+  const { sigma } = olsBy("y ~ f", { y, g, f }, { by: "g" });
+  // Only the same way of fitting gives the same last bits.
+  expect(JSON.parse(readFileSync(out, "utf8")).sigma).toEqual([...sigma]);
 });

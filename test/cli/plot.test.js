@@ -99,3 +99,10 @@ it.each([
   expect(fastols([command, "-", "y ~ x", ...flags, "-o", path], CSV).status).toBe(0);
   for (const piece of ["<svg ", ...pieces]) expect(readFileSync(path, "utf8")).toContain(piece);
 });
+
+it("a rolling plot of too many groups says how many there are", () => {
+  const rows = Array.from({ length: 35 }, (_, i) => `${(i * i) % 11},${i},${i % 7}\n`);
+  const flags = ["--window", "3", "--by", "g", "-o", join(folder, "many.svg")];
+  const { stderr } = fastols(["rolling", "-", "y ~ x", ...flags], `y,x,g\n${rows.join("")}`);
+  expect(stderr).toContain("This plot can tell at most 6 groups apart, and there are 7.");
+});

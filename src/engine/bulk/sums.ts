@@ -64,12 +64,12 @@ function takeSums(wasm: Kernels, sums: number, width: number, merges: number): S
   return { values: copyOut(wasm.valuesOf(sums), sumsLength(width)), width, merges };
 }
 
-function checkSumsSize(groups: number, width: number): void {
-  const bytes = groups * sumsLength(width) * 8;
-  if (bytes <= MAX_RESULT_BYTES) return;
+/** Refuses sums that would take more than `limit` bytes. */
+export function checkSumsSize(groups: number, bytes: number, limit = MAX_RESULT_BYTES): void {
+  if (bytes <= limit) return;
   throw new FastolsError(
     "TOO_LARGE",
-    `The sums of ${groups} groups with ${width} columns would need ${inGiB(bytes)}, and the limit is ${inGiB(MAX_RESULT_BYTES)}. Use olsBy, which keeps no sums, or split the groups among accumulators.`,
+    `The sums of ${groups} groups would need ${inGiB(bytes)}, and the limit is ${inGiB(limit)}. Use olsBy, which keeps no sums, or split the groups among accumulators.`,
   );
 }
 
@@ -78,10 +78,11 @@ export function sumRows(
   plan: Schedule,
   intercept: boolean,
   ends: ArrayLike<number>,
+  mostBytes?: number,
 ): { sums: Sums | undefined; tally: Tally }[] {
   return withWorkspace((wasm) => {
     const width = plan.columns.length;
-    checkSumsSize(ends.length, width);
+    checkSumsSize(ends.length, ends.length * sumsLength(width) * 8, mostBytes);
     const blocks = codedBlocks(plan);
     // Exact sums need a large factor's columns written.
     const written = plan.factors.length > 0 ? new Blocks(plan) : blocks;

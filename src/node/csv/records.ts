@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { formatCount } from "../../report/numbers";
 import { lineError } from "../messages";
 import type { Settings } from "../options";
 
@@ -58,7 +59,7 @@ export async function* readRecords(
     pending = parsed.rest;
     leftOver = pending.length;
     line = parsed.nextLine;
-    if (leftOver > LONGEST_ROW) throw quoteError(settings, line);
+    if (leftOver > LONGEST_ROW) throw overlongError(pending, settings, line);
     return parsed;
   };
   for await (const piece of pieces) {
@@ -67,6 +68,12 @@ export async function* readRecords(
     if (pending.length > 2 * leftOver) yield take(false);
   }
   yield take(true);
+}
+
+function overlongError(row: string, settings: Settings, line: number) {
+  if (row.includes('"')) return quoteError(settings, line);
+  const message = `this row has over ${formatCount(LONGEST_ROW)} characters. Shorten it.`;
+  return lineError(settings, line, message, "TOO_LARGE");
 }
 
 function quoteError(settings: Settings, line: number) {

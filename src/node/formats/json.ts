@@ -1,5 +1,6 @@
 import { FastolsError } from "../../errors";
 import { isRecord } from "../../options";
+import { formatCount } from "../../report/numbers";
 import type { Records } from "../csv/records";
 import { lineError, quote } from "../messages";
 import type { Settings } from "../options";
@@ -17,10 +18,20 @@ interface Objects {
 
 /** The rows made into text at a time. */
 const BATCH_ROWS = 1024;
+/** Of one JSON value. V8's strings end a little past it. */
+const MOST_CHARACTERS = 500_000_000;
 /** Keys that a double would round, and the NaN and Infinity that Python writes. */
 const MAY_NEED_QUOTES = /[:,[]\s*-?(\d{16}|NaN|Infinity)/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.eE+-]*|NaN|Infinity)/g;
 const NEEDS_QUOTES = /^-?([1-9]\d{15,}|NaN|Infinity)$/;
+
+function joined(text: string, more: string, { fileName }: Settings): string {
+  if (text.length + more.length <= MOST_CHARACTERS) return text + more;
+  throw new FastolsError(
+    "TOO_LARGE",
+    `${fileName} has a JSON value of over ${formatCount(MOST_CHARACTERS)} characters. Write it as JSON Lines, with a row on each line.`,
+  );
+}
 
 /** `text` starts on `firstLine` of the file. */
 function parse(text: string, firstLine: number, settings: Settings): unknown {
@@ -70,7 +81,7 @@ export async function openJson(
   settings: Settings,
 ): Promise<TextTable> {
   let text = "";
-  for await (const piece of readText(bytes, settings)) text += piece;
+  for await (const piece of readText(bytes, settings)) text = joined(text, piece, settings);
   const objects = rowsIn(parse(text, 1, settings), settings).map((row, i) =>
     asRow(row, i + 1, settings),
   );
@@ -172,7 +183,7 @@ async function* objectLines(
   let pending = "";
   for await (const piece of pieces) {
     const texts = piece.split("\n");
-    texts[0] = pending + texts[0];
+    texts[0] = joined(pending, texts[0], settings);
     pending = texts.pop() ?? "";
     for (const text of texts) {
       add(text);
