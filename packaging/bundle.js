@@ -12,7 +12,7 @@ const compiled = new Map();
 async function compile(path) {
   const { code } = await transform(readFileSync(path, "utf8"), {
     ...(path.endsWith(".json") ? { loader: "json", format: "esm" } : { loader: "ts" }),
-    target: "es2022",
+    target: "es2025",
     sourcefile: path,
     tsconfigRaw,
   });

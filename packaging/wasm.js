@@ -16,13 +16,10 @@ const TABLE_HEADS = [
   [0n, 0x3ff0000000000000n, 0x3c9b3b4f1a88bf6en],
 ];
 
-/** The quickest to load. Buffer decodes it faster, where it exists. */
+/** The quickest to load. */
 export function asBase64(path) {
   return `export default function compile() {
-    const text = "${readFileSync(path, "base64")}";
-    return new WebAssembly.Module(
-      globalThis.Buffer?.from(text, "base64") ?? Uint8Array.from(atob(text), (c) => c.charCodeAt(0)),
-    );
+    return new WebAssembly.Module(Uint8Array.fromBase64("${readFileSync(path, "base64")}"));
   }`;
 }
 

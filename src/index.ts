@@ -29,12 +29,15 @@ export {
 } from "./analysis/margins";
 export { nestedTest } from "./analysis/nested";
 export { standardizedCoefficients } from "./analysis/standardized";
+export type { TableOptions } from "./analysis/table-rows";
 export { type Hypothesis, waldTest } from "./analysis/wald";
 export { type BootstrapOptions, bootstrap, bootstrapAsync } from "./bulk/bootstrap";
 export type { BootstrapInterval, BootstrapTable, IntervalOptions } from "./bulk/bootstrap-table";
 export { type OlsByOptions, olsBy } from "./bulk/by";
 export type { FitStatus, FitTable, FitTableRow } from "./bulk/fit-table";
 export type { GroupKey } from "./bulk/grouping";
+export type { ProgressOptions } from "./bulk/jobs";
+export type { AbortOptions, ReplicationOptions } from "./bulk/replications";
 export type { ResampledTable } from "./bulk/resampling";
 export { type OlsRollingOptions, olsRolling, type RollingTable } from "./bulk/rolling";
 export {
@@ -42,7 +45,7 @@ export {
   samplingDistribution,
   samplingDistributionAsync,
 } from "./bulk/sampling";
-export type { BootstrapMethod, Multipliers } from "./bulk/schemes";
+export type { BootstrapMethod, ClusterOptions, Multipliers } from "./bulk/schemes";
 export {
   type SimulateOptions,
   type SimulationTable,
@@ -104,6 +107,7 @@ export {
   ljungBox,
   type SerialResult,
 } from "./diagnostics/serial";
+export type { SeriesOptions } from "./diagnostics/serial-order";
 export {
   type BreuschPaganOptions,
   breuschPagan,
@@ -131,17 +135,19 @@ export type { QuantileFit } from "./estimators/quantile-fit";
 export { restoreFit } from "./estimators/restore";
 export type { AbsorbOption } from "./fit/absorbed";
 export type { AbsorbedEffect, AbsorbedFit } from "./fit/absorbed-fit";
-export type { Fit, LevelOptions } from "./fit/fit";
-export type { SummaryOptions } from "./fit/fit";
+export type { Fit, LevelOptions, SummaryOptions } from "./fit/fit";
 export { type OlsData, type OlsOptions, ols } from "./fit/ols";
+export type { RowOptions } from "./fit/request";
 export type { SavedFit } from "./fit/saved";
 export { type CompareOptions, compareFits } from "./fit/tables";
 export type { ColumnOption } from "./formula/extra";
+export type { Literal } from "./formula/values";
 export type { TestResult } from "./inference/linear";
 export type { Prediction, PredictOptions } from "./inference/predict";
 export type { Vcov } from "./inference/robust";
 export type { TermEstimate } from "./report/record";
 export type { Format } from "./report/render";
+export type { MethodChoice } from "./solve/solution";
 export {
   type Accumulator,
   type AccumulatorOptions,

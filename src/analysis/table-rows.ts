@@ -14,6 +14,7 @@ import type { Simple } from "../formula/values";
 import { badOption } from "../options";
 import { Sample } from "./sample";
 
+/** The option that chooses the rows of a table with no model. */
 export interface TableOptions {
   /** A condition that the rows must meet, such as `"year == 1997"`. */
   readonly subset?: string | undefined;

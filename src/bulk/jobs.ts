@@ -11,6 +11,7 @@ import { badOption, choiceOf } from "../options";
 import { planRows, solvePlan } from "../solve/solution";
 import { holdsInEveryRow } from "./aliases";
 
+/** The option that follows a long job. */
 export interface ProgressOptions {
   /** Called now and then with how many fits are done, and last with all of them. */
   readonly onProgress?: ((done: number, total: number) => void) | undefined;

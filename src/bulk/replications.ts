@@ -7,6 +7,7 @@ import { FastolsError } from "../errors";
 import { badOption, checkKeys } from "../options";
 import { countOf, type ProgressOptions, reporter } from "./jobs";
 
+/** The options that every resampling and simulation takes. */
 export interface ReplicationOptions extends ProgressOptions {
   /** 1,000 unless set. */
   readonly replications?: number | undefined;
@@ -14,6 +15,7 @@ export interface ReplicationOptions extends ProgressOptions {
   readonly seed?: number | undefined;
 }
 
+/** The option that stops an async job. */
 export interface AbortOptions {
   /** Aborting it rejects the promise with its reason. */
   readonly signal?: AbortSignal | undefined;

@@ -27,6 +27,7 @@ export type BootstrapMethod = (typeof METHODS)[number];
 /** A wild bootstrap's multipliers: Rademacher's are ±1, and Webb's ±√½, ±1 and ±√1½. */
 export type Multipliers = "rademacher" | "webb";
 
+/** The options of the bootstraps that keep clusters together. */
 export interface ClusterOptions {
   /** The column that names the clusters; the fit's own unless set. */
   readonly cluster?: ColumnOption | undefined;

@@ -12,6 +12,7 @@ import { notApplicable, type Residuals } from "./residuals";
 /** A step this many times the shortest is a gap. Months and years of unequal length stay below it. */
 export const GAP = 1.5;
 
+/** The options that put residuals in time order. */
 export interface SeriesOptions {
   /** The column to sort the rows by. Unless it is set they keep the table's order. */
   readonly time?: ColumnOption | undefined;

@@ -1,5 +1,5 @@
 export { FastolsError } from "../errors";
-export type { FileTable } from "./collect";
+export type { FileTable, TableWith } from "./collect";
 export type { FileFormat, Progress, ReadOptions, Source } from "./options";
 export { readTable } from "./read-table";
 export type { Column } from "./values/cells";

@@ -41,6 +41,7 @@ const calls = {
     (fit) => fastols.marginalEffects(fit, { at: "means" })[1].estimate,
   ],
   "`standardizedCoefficients`": estimates("standardizedCoefficients"),
+  "`efficiency`": [(fit) => fastols.efficiency(fit)[1].score],
   "Tests of normality": statistics("jarqueBera", "shapiroWilk", "kolmogorovSmirnov"),
   "`anova`, `influence`, `outliers`": [
     (fit) => fastols.anova(fit)[0].statistic,

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { deltaMethod, iv, linearCombination, ols, restoreFit, waldTest } from "../../src/index.ts";
 import { seeded } from "../support/random.js";

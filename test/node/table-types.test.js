@@ -26,7 +26,7 @@ it("types a table as having the columns that were asked for", () => {
   const options = {
     strict: true,
     noUncheckedIndexedAccess: true,
-    target: ts.ScriptTarget.ES2023,
+    target: ts.ScriptTarget.ES2025,
     module: ts.ModuleKind.ESNext,
     moduleResolution: ts.ModuleResolutionKind.Bundler,
     types: ["node"],

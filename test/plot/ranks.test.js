@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { quantileOf } from "../../src/data/quantiles.ts";
 import { ranksOf } from "../../src/plot/ranks.ts";

@@ -6,7 +6,7 @@ import { collect, everyColumn, type FileTable, type TableWith } from "../collect
 import { openCsv, textChunks } from "../formats/text-table";
 import { checkReadOptions, type ReadOptions, spellAsProperty } from "../options";
 
-export type { FileTable };
+export type { FileTable, TableWith };
 
 /** Those of `readTable` that a CSV in memory has a use for. */
 export type CsvOptions = Omit<ReadOptions, (typeof FOR_FILES)[number]>;

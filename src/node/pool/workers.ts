@@ -15,6 +15,9 @@ const HEAP_LIMITS = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 1000
 /** A worker that parses text takes about 55 MB, so more of them must be asked for. */
 const DEFAULT_READERS = 2;
 
+/** More would gain nothing, and each takes memory. */
+const MOST_PER_CORE = 4;
+
 function workerFailed(cause: unknown): FastolsError {
   return new FastolsError(
     "WORKER_FAILED",
@@ -37,8 +40,10 @@ export class Workers {
   private readonly waiting = new Set<(error: Error) => void>();
 
   constructor(threads: number | undefined) {
-    this.threads = threads === undefined ? availableParallelism() : countOf("threads", threads);
-    this.readers = threads ?? Math.min(this.threads, DEFAULT_READERS);
+    const cores = availableParallelism();
+    const wanted = threads === undefined ? cores : countOf("threads", threads);
+    this.threads = Math.min(wanted, MOST_PER_CORE * cores);
+    this.readers = Math.min(this.threads, threads ?? DEFAULT_READERS);
   }
 
   get areRunning(): boolean {
@@ -55,7 +60,8 @@ export class Workers {
     const reply = await new Promise<Reply>((resolve, reject) => {
       this.waiting.add(reject);
       pool
-        .run({ name, input }, { transferList })
+        // tinypool infers this type from the wrong overload of postMessage.
+        .run({ name, input }, { transferList: transferList as never })
         .then(resolve, (error) => this.fail(pool, error))
         .finally(() => this.waiting.delete(reject));
       this.watch(pool);
