@@ -7,7 +7,7 @@ export { loadingsOn } from "./loadings";
 export { addDifferences, orthonormalRows } from "./differences";
 export { measureSpread, Spread } from "./spread";
 export { addToGroupMeans, GroupMean } from "./group-means";
-export { fitGroups, rowsBefore } from "./bulk/groups";
+export { fitGroups } from "./bulk/groups";
 export { createRandom, nextBits, splitMix } from "./bulk/random";
 export { fitBlock } from "./bulk/refit";
 export { resample } from "./bulk/resample";

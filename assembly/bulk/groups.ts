@@ -19,9 +19,9 @@ function finishGroup(results: Results, i: i32, solver: Solver, rows: Block): voi
 }
 
 /**
- * Fits `count` groups that lie one after another from row `from` of a block. `ends` has where each
- * ends among the rows that were read, as doubles, and `kept` which of those are in the block, or is
- * 0 if all are.
+ * Fits `count` groups that lie one after another from row `from` of a block, and returns the row
+ * after them. `ends` has where each ends among the rows that were read, as doubles, and `kept` which
+ * of those are in the block, or is 0 if all are.
  */
 export function fitGroups(
   results: Results,
@@ -31,7 +31,7 @@ export function fitGroups(
   from: i32,
   ends: usize,
   count: i32,
-): void {
+): i32 {
   const position = mark();
   const view = createView(block.width),
     other = createView(block.width);
@@ -59,4 +59,5 @@ export function fitGroups(
     from = to;
   }
   release(position);
+  return from;
 }

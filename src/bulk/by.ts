@@ -1,4 +1,5 @@
 import { columnsOf, type Table } from "../data/table";
+import { mayHoldWhole } from "../engine/bulk/fits";
 import { bindRequest } from "../fit/request";
 import { checkKeys } from "../options";
 import { planRows } from "../solve/solution";
@@ -50,14 +51,13 @@ export function prepareBy(
   return {
     model: shaped(design, errors),
     report,
-    taskFor: (model) => ({
-      kind: "groups",
-      plan: planRows(model.design),
-      shape: model.shape,
-      ends: groups.ends,
-      places: groups.places,
-      isReordered: groups.permutation !== undefined,
-    }),
+    taskFor: ({ design, shape }) => {
+      const { ends, places, permutation } = groups;
+      const plan = planRows(design);
+      const isReordered = permutation !== undefined;
+      const isWhole = isReordered && mayHoldWhole(plan);
+      return { kind: "groups", plan, shape, ends, places, isReordered, isWhole };
+    },
     finish: (arrays) => new FitTable(design.names, arrays, groups.keys),
   };
 }

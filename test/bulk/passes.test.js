@@ -1,5 +1,6 @@
 // Jobs whose rows are too many to hold. The threshold is lowered, so that exact arithmetic is quick.
 import { afterEach, expect, test, vi } from "vitest";
+import { mayHoldWhole } from "../../src/engine/bulk/fits.ts";
 import { mostHeldRows } from "../../src/engine/bulk/passes.ts";
 import { heap } from "../../src/engine/core.ts";
 import { ols, olsBy, olsMany, olsScan } from "../../src/index.ts";
@@ -8,6 +9,7 @@ import { checkCandidates, checkGroups, checkResponses } from "../support/bulk-jo
 import { expectClose, expectError } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 
+vi.mock("../../src/engine/bulk/fits.ts", { spy: true });
 vi.mock("../../src/engine/bulk/passes.ts", { spy: true });
 const holdAtMost = (rows) => vi.mocked(mostHeldRows).mockReturnValue(rows);
 afterEach(() => vi.mocked(mostHeldRows).mockRestore());
@@ -19,6 +21,7 @@ test.each(traitSets(8))("every fit equals its own: $seed $traits", (each) => {
   checkResponses(30 + each.seed, each, vcovOf(each));
   checkCandidates(30 + each.seed, each, vcovOf(each));
   checkGroups([1, 40, 2, 3, 17, 9, 8, 4, 64], each, each.seed % 2, vcovOf(each));
+  vi.mocked(mayHoldWhole).mockReturnValueOnce(false);
   checkGroups([1, 12, 2, 3, 7, 9, 8, 4, 6, 5], each, true, vcovOf(each));
 });
 
@@ -62,7 +65,7 @@ test("a bad value is named, with its row, only if that row would be fitted", () 
 test("a long table needs no more working memory than a short one", () => {
   const n = 1_000_000;
   const [x, y, z] = [1, 2, 3].map((seed) => seeded(seed).normals(n));
-  const data = { x, y, z: z.with(9, NaN), half: x.map((_, i) => i % 2) };
+  const data = { x, y, z: z.with(9, NaN), half: x.map((_, i) => i < n / 2) };
   const before = heap().byteLength;
   const tables = [
     olsMany("~ x", data, { responses: ["y", "z"] }).coefficients.subarray(2),

@@ -7,7 +7,9 @@ import { fitInPasses, mostHeldRows } from "./passes";
 import { checkHeldSize, createArrays, type FitArrays, type FitShape, ResultRun } from "./results";
 
 /** Reordered rows are much quicker to read all at once, which is done for up to 1 GiB of them. */
-const WHOLE_VALUES = 2 ** 27;
+export function mayHoldWhole(plan: Schedule): boolean {
+  return plan.selection.rowCount * plan.tasks.length <= 2 ** 27;
+}
 
 /** Told how many fits are done. */
 export type Report = (done: number) => void;
@@ -32,23 +34,17 @@ export function fitGroups(
   shape: FitShape,
   ends: Int32Array,
   places: Int32Array | undefined,
-  isReordered: boolean,
+  isWhole: boolean,
   report: Report,
 ): FitArrays {
   const arrays = createArrays(ends.length, shape.terms);
   withWorkspace((wasm) => {
     const { rowCount } = plan.selection;
     const sizeOf = (g: number) => ends[g] - (g > 0 ? ends[g - 1] : 0);
-    const most = mostHeldRows(plan);
+    const most = isWhole ? rowCount : mostHeldRows(plan);
     let largest = 0;
-    let held = 0;
-    for (let g = 0; g < ends.length; g++) {
-      if (sizeOf(g) > most) continue;
-      largest = Math.max(largest, sizeOf(g));
-      held += sizeOf(g);
-    }
-    const isWhole =
-      isReordered && 2 * held > rowCount && rowCount * plan.tasks.length <= WHOLE_VALUES;
+    for (let g = 0; g < ends.length; g++)
+      if (sizeOf(g) <= most) largest = Math.max(largest, sizeOf(g));
     const blocks = blocksOf(plan, isWhole ? rowCount : Math.max(blockRowsFor(plan), largest));
     if (isWhole) blocks.read(0, rowCount);
     const width = plan.columns.length;
@@ -70,8 +66,15 @@ export function fitGroups(
       } else {
         if (!isWhole) blocks.read(start, ends[first + count - 1] - start);
         const { block, keptRows } = blocks;
-        from = wasm.rowsBefore(block, keptRows, isWhole ? from : 0, start - origin);
-        wasm.fitGroups(run.address, solver, block, keptRows, from, bounds, count);
+        from = wasm.fitGroups(
+          run.address,
+          solver,
+          block,
+          keptRows,
+          isWhole ? from : 0,
+          bounds,
+          count,
+        );
       }
       run.drain(first, count, places);
       first += count;

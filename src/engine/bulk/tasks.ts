@@ -17,6 +17,8 @@ export interface GroupsTask extends OnRows {
   readonly ends: Int32Array;
   readonly places: Int32Array | undefined;
   readonly isReordered: boolean;
+  /** Whether all the rows are read at once. The last bits of a long group's fit depend on it. */
+  readonly isWhole: boolean;
 }
 
 export interface WindowsTask extends OnRows {
@@ -51,7 +53,7 @@ export function runTask(task: BulkTask, report: Report): FitArrays | undefined {
   const { plan, shape } = task;
   switch (task.kind) {
     case "groups":
-      return fitGroups(plan, shape, task.ends, task.places, task.isReordered, report);
+      return fitGroups(plan, shape, task.ends, task.places, task.isWhole, report);
     case "windows":
       return fitWindows(plan, shape, task.windows, report, task.spare);
     case "varying":
