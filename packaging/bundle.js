@@ -61,14 +61,18 @@ async function build(input, embed, output) {
   });
 }
 
-/** All of the main entry goes in one chunk, since Node pays for each file that it loads. */
-const chunked = { manualChunks: { core: [portable.index] } };
+/** All that the main entry reaches goes in one chunk, since Node pays for each file that it loads. */
+function manualChunks(id, { getModuleInfo }) {
+  const users = new Set([id]);
+  for (const user of users) for (const each of getModuleInfo(user).importers) users.add(each);
+  return users.has(resolve(portable.index)) ? "core" : undefined;
+}
 
-await build({ ...library, ...programs }, asBase64, { ...chunked, dir: "dist" });
+await build({ ...library, ...programs }, asBase64, { manualChunks, dir: "dist" });
 chmodSync("dist/cli.js", 0o755);
 
 await build(library, asBase64, {
-  ...chunked,
+  manualChunks,
   dir: "dist",
   format: "cjs",
   interop: "auto",
@@ -84,6 +88,6 @@ await build({ ...library, "node/pool/worker": programs.worker }, asPacked, {
   entryFileNames: ({ name }) => `${name.replace(/^build\/(\w+)\.wasm$/, "wasm/$1")}.js`,
 });
 
-await build(portable, asImport, { ...chunked, dir: "dist/workerd" });
+await build(portable, asImport, { manualChunks, dir: "dist/workerd" });
 for (const name of ["core.wasm", "extra.wasm"])
   copyFileSync(`build/${name}`, `dist/workerd/${name}`);

@@ -27,6 +27,11 @@ describe.each([
     expect(importsOf(entry)).toEqual([]);
   });
 
+  it("has the core in one file, since each takes time to load", () => {
+    const chunks = readFileSync(`${root}dist/${entry}`, "utf8").match(/\.\/[\w-]+\.c?js/g);
+    expect(chunks.length).toBe(1);
+  });
+
   it("throws the core's error class from fastols/node", () => {
     const output = evaluate(`
       const { FastolsError } = ${load}("fastols");
