@@ -23,11 +23,18 @@ function spell(cell: CsvCell): string {
 }
 
 /**
- * Rows as CSV, each ending in a newline. NaN is an empty field, and text that a spreadsheet would
- * run gets an apostrophe before it.
+ * Some fields of a line. NaN is an empty field, and text that a spreadsheet would run gets an
+ * apostrophe before it.
  */
+export function csvFields(cells: readonly CsvCell[]): string {
+  // JSON spells numbers alike, and several times quicker.
+  if (cells.every(Number.isFinite)) return JSON.stringify(cells).slice(1, -1);
+  return cells.map(spell).join(",");
+}
+
+/** Rows as CSV, each ending in a newline. */
 export function csvLines(rows: readonly (readonly CsvCell[])[]): string {
-  return rows.map((row) => `${row.map(spell).join(",")}\n`).join("");
+  return rows.map((row) => `${csvFields(row)}\n`).join("");
 }
 
 /** The results keep their names, so an input column that has one of them is renamed. */

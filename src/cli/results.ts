@@ -6,7 +6,7 @@ import { statusCounts } from "../bulk/fit-table-text";
 import { withInterval } from "../fit/report";
 import { levelOf } from "../options";
 import { formatCount, formatCounted } from "../report/numbers";
-import { type CsvCell, csvLines, inputHeadings } from "./csv";
+import { type CsvCell, csvFields, csvLines, inputHeadings } from "./csv";
 import { plainArrays, print, warn, writeAtomically } from "./output";
 import { type OnProgress, withProgress } from "./progress";
 
@@ -29,17 +29,10 @@ export interface Extras {
 }
 
 const PIECE_VALUES = 2000;
+const PIECE_CHARACTERS = 2 ** 16;
 
-const OF_TERM = [
-  "term",
-  "estimate",
-  "standardError",
-  "tValue",
-  "pValue",
-  "lower",
-  "upper",
-] as const;
-const OF_FIT = ["nObs", "sigma", "rSquared", "status"] as const;
+const OF_TERM = ["term", "estimate", "standardError", "tValue", "pValue", "lower", "upper"];
+const OF_FIT = ["nObs", "sigma", "rSquared", "status"];
 
 export function outputOption(description: string): Option {
   return new Option("-o, --output <file>", description);
@@ -64,22 +57,26 @@ function* csvPieces(fits: FitTable, extras: Extras, level: number, onProgress?: 
   const index = extras.index === undefined ? [] : [extras.index];
   const results = [...OF_TERM, ...OF_FIT, ...Object.keys(columns)];
   const names = labels.map(([name]) => name);
-  const perFit = [...OF_FIT.map((name) => fits[name]), ...Object.values(columns)];
-  let rows: CsvCell[][] = [[...index, ...inputHeadings(names, [...index, ...results]), ...results]];
+  const last = Object.values(columns);
+  const terms = fits.terms.map((term) => csvFields([term]));
+  let text = csvLines([[...index, ...inputHeadings(names, [...index, ...results]), ...results]]);
+  const { coefficients, standardErrors, dfTest, nObs, sigma, rSquared, status } = fits;
   for (let i = 0, at = 0; i < fits.length; i++) {
-    const before = [...index.map(() => i), ...labels.map(([, cellOf]) => cellOf(i))];
-    const after = perFit.map((values) => values[i]);
-    for (const term of fits.terms) {
-      const error = fits.standardErrors[at];
-      const row = withInterval(term, fits.coefficients[at++], error, fits.dfTest[i], level);
-      rows.push([...before, ...OF_TERM.map((name) => row[name]), ...after]);
+    const keys = [...index.map(() => i), ...labels.map(([, cellOf]) => cellOf(i))];
+    const before = keys.length > 0 ? `${csvFields(keys)},` : "";
+    let after = `${csvFields([nObs[i], sigma[i], rSquared[i]])},${status[i]}`;
+    if (last.length > 0) after += `,${csvFields(last.map((values) => values[i]))}`;
+    for (const term of terms) {
+      const row = withInterval(term, coefficients[at], standardErrors[at++], dfTest[i], level);
+      const { estimate, standardError, tValue, pValue, lower, upper } = row;
+      text += `${before}${term},${csvFields([estimate, standardError, tValue, pValue, lower, upper])},${after}\n`;
     }
-    if (rows.length < PIECE_VALUES) continue;
-    yield csvLines(rows);
-    rows = [];
+    if (text.length < PIECE_CHARACTERS) continue;
+    yield text;
+    text = "";
     onProgress?.(i + 1, fits.length);
   }
-  yield csvLines(rows);
+  yield text;
 }
 
 function* jsonPieces(fits: FitTable, { fields }: Extras, onProgress?: OnProgress) {
