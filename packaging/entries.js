@@ -13,7 +13,7 @@ export const library = { ...portable, node: "src/node/index.ts" };
 
 /** Files that are built once, as ES modules. The CommonJS build starts the same worker. */
 export const programs = {
-  cli: "src/cli/main.ts",
+  cli: "src/cli/bin.ts",
   worker: "src/node/pool/worker.ts",
   // The "imports" of package.json give this to browsers as "#dom".
   "no-dom": "src/plot/no-dom.ts",
