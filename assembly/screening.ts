@@ -117,12 +117,16 @@ export function selectRows(
 
 /** Whether no value of the column is zero or negative. */
 export function isPositive(column: usize, n: i32): bool {
-  const zeros = both(0);
-  let found = zeros;
+  // `pmin` passes over a NaN in its second operand.
+  let even = both(1),
+    odd = even;
   let i = 0;
-  do found = v128.or(found, f64x2.le(pairOr(column, i, n, 1), zeros));
-  while ((i += 2) < n);
-  return !v128.any_true(found);
+  for (; i + 4 <= n; i += 4) {
+    even = f64x2.pmin(even, v128.load(column + ((<usize>i) << 3)));
+    odd = f64x2.pmin(odd, v128.load(column + ((<usize>i) << 3), 16));
+  }
+  for (; i < n; i += 2) even = f64x2.pmin(even, pairOr(column, i, n, 1));
+  return min(min(first(even), second(even)), min(first(odd), second(odd))) > 0;
 }
 
 /** Rows a and b of a column, given as byte offsets. */
@@ -167,28 +171,42 @@ export function countLogWeights(tally: usize, weights: usize, n: i32): void {
   const fraction = i64x2.splat(0x000fffffffffffff),
     ones = both(1),
     smallest = both(f64.MIN_NORMAL_VALUE);
+  const low = both(1e-150),
+    high = both(1e150);
   // The fractions are below 2, so a product of this many cannot overflow.
   for (let start = 0; start < n; start += 1000) {
     const end = min(start + 1000, n);
     let products = ones,
       exponents = both(0);
-    let i = start;
+    let i = start,
+      factors = 1;
     do {
-      let pair = pairOr(weights, i, n, 1);
-      const isSubnormal = f64x2.lt(pair, smallest);
-      if (v128.any_true(isSubnormal)) {
+      // Eight weights of ordinary size make one pair of factors.
+      const at = weights + ((<usize>i) << 3);
+      const left = mul(v128.load(at), v128.load(at, 16)),
+        right = mul(v128.load(at, 32), v128.load(at, 48));
+      const isOrdinary = v128.and(
+        f64x2.gt(f64x2.pmin(left, right), low),
+        f64x2.lt(f64x2.pmax(left, right), high),
+      );
+      let pair = mul(left, right);
+      if (i + 8 <= end && i64x2.all_true(isOrdinary)) i += 6;
+      else {
+        pair = pairOr(weights, i, n, 1);
+        const isSubnormal = f64x2.lt(pair, smallest);
         pair = mul(pair, v128.bitselect(both(4503599627370496.0), ones, isSubnormal));
         exponents = i64x2.sub(exponents, v128.and(isSubnormal, i64x2.splat(52)));
       }
       exponents = i64x2.add(exponents, i64x2.shr_u(pair, 52));
       products = mul(products, v128.or(v128.and(pair, fraction), ones));
+      factors += 2;
     } while ((i += 2) < end);
     const product = first(products) * second(products);
     const exponent =
       i64x2.extract_lane(exponents, 0) +
       i64x2.extract_lane(exponents, 1) +
       (reinterpret<i64>(product) >> 52) -
-      1023 * (i - start + 1);
+      1023 * factors;
     count(tally, Tally.LogWeights, Math.log(product / binade(product)) + <f64>exponent * Math.LN2);
   }
 }
