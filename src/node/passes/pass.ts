@@ -88,9 +88,9 @@ function refuseLatecomers(names: ReadonlySet<string>, pieces: readonly Piece[]):
 }
 
 /**
- * Gives every row to `add`, with a value that `start` makes, and returns that value. If a column
- * turns out not to be what its first rows suggested, it all begins again. `wanted` may ask
- * for longer tables.
+ * Gives every row to `add`, with a value that `start` makes, and returns that value. A table is good
+ * only until `add` returns, and `wanted` may ask for longer ones. If a column turns out not to be
+ * what its first rows suggested, it all begins again.
  */
 export async function pass<Sums>(
   input: Input,
@@ -118,6 +118,9 @@ export async function pass<Sums>(
       // Otherwise the fault may lie with a guess, which only the rest of the rows can show.
       if ([...mixed.keys()].every((name) => input.readings.has(name))) throw failure;
     }
+    // V8 would let tens of megabytes of these pile up before it freed any.
+    for (const column of Object.values(table))
+      if (column instanceof Float64Array) (column.buffer as ArrayBuffer).transfer(0);
   }
   let misread: string | undefined;
   for (const [name, { used, found }] of mixed) {

@@ -10,7 +10,7 @@ import type { Handlers, Reply } from "./worker";
 const IDLE_MS = 10_000;
 
 /** V8 sizes a heap's garbage by these limits, and its defaults would let each worker hold far more. */
-const HEAP_LIMITS = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 1000 };
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1000 };
 
 /** A worker that parses text takes about 55 MB, so more of them must be asked for. */
 const DEFAULT_READERS = 2;
