@@ -36,8 +36,7 @@ function sources(embed) {
     load(path) {
       if (path.endsWith(".wasm")) return embed(path);
       if (path.endsWith(".js")) return null;
-      if (!compiled.has(path)) compiled.set(path, compile(path));
-      return compiled.get(path);
+      return compiled.getOrInsertComputed(path, compile);
     },
   };
 }

@@ -155,6 +155,11 @@ export class Pool {
     return this.#workers.close();
   }
 
+  /** `close`, for `await using`. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
   async #call<Options extends object, Result>(
     all: (Options & AbortOptions) | undefined,
     job: (call: Call, options: Options) => Promise<Result>,

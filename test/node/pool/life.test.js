@@ -6,17 +6,21 @@ import { longJob, watched } from "./support.js";
 const line = { x: [1, 2, 3, 4], y: [2, 3, 5, 6] };
 
 async function withPool(job) {
-  const pool = createPool({ threads: 2 });
-  try {
-    await job(pool);
-  } finally {
-    await pool.close();
-  }
+  await using pool = createPool({ threads: 2 });
+  await job(pool);
 }
 
 describe("a pool", () => {
   it.each([{ threads: 0 }, { threads: 1.5 }, { thread: 2 }, null])("refuses %j", (options) => {
     expect(() => createPool(options)).toThrow(expect.objectContaining({ code: "BAD_OPTION" }));
+  });
+
+  it("is closed at the end of the block that is using it", async () => {
+    let kept;
+    await withPool((pool) => {
+      kept = pool;
+    });
+    await expect(kept.ols("y ~ x", line)).rejects.toMatchObject({ code: "POOL_CLOSED" });
   });
 
   it("starts no worker for a small job", () =>
