@@ -1,8 +1,8 @@
 // Arithmetic on two doubles at once, and the error-free transformations that extended precision
 // is built from (Dekker 1971; Knuth, TAOCP volume 2, 4.2.2).
 //
-// Hot loops over lanes are written as do-while. In a loop that might run zero times, the V8 of
-// Node 20 moves work on constants from before the loop into its body.
+// Hot loops over lanes are written as do-while. In a loop that might run zero times, V8 may
+// move work on constants from before the loop into its body.
 
 /** The unit roundoff of a double, 2^-53. */
 export const ROUNDOFF: f64 = 1.1102230246251565e-16;

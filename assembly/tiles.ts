@@ -39,7 +39,7 @@ export function flush(cell: usize, left: v128, right: v128, drift: f64): void {
 /**
  * 2 columns at a against 4 at b, into the rows that start at out0 and out1. Four steps are written
  * out to spread the loop's bookkeeping. The exits on odd counts are never taken: without a branch
- * the V8 of Node 20 moves all the loads to the top, where they queue and outnumber the registers.
+ * V8 moves all the loads to the top, where they queue and outnumber the registers.
  */
 function fullTile(a: usize, b: usize, bytes: usize, out0: usize, out1: usize, drift: f64): void {
   let s00 = both(0),
