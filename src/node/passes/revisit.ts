@@ -68,8 +68,7 @@ export function designOn(
       const value = bindKey(scope, keySides[i]);
       if (value.kind !== "text") return { label, node };
       const known = codes[i];
-      for (const text of value.labels) known.getOrInsert(text, known.size);
-      const numbers = value.labels.map((text) => known.get(text) as number);
+      const numbers = value.labels.map((text) => known.getOrInsert(text, known.size));
       return { label, node: numbers.length > 0 ? lookup(node, numbers) : node };
     }),
   };
