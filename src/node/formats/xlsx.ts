@@ -1,4 +1,3 @@
-import { unzipSync, zipSync } from "fflate";
 import { readSheet, SheetNotFoundError } from "read-excel-file/node";
 import { isDate } from "../../data/cells";
 import { FastolsError } from "../../errors";
@@ -8,6 +7,7 @@ import { cutOff, damaged, quote } from "../messages";
 import type { Settings } from "../options";
 import { cellText } from "./cell-text";
 import type { TextTable } from "./text-table";
+import { SLICE_ROWS, slicesOf } from "./xlsx-slices";
 
 /** The record that ends a zip archive, and the furthest from the end that it can start. */
 const END_OF_ZIP = "PK\x05\x06";
@@ -40,17 +40,20 @@ function mended(date: Date): Date {
   return date.getUTCMilliseconds() === 999 ? new Date(date.getTime() + 1) : date;
 }
 
-/** The library would read #DIV/0! and #REF! as empty cells, and their rows would be dropped unseen. */
-function withErrorsAsText(workbook: Buffer): Buffer {
-  const parts = unzipSync(workbook, { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
-  let hasErrors = false;
-  for (const [name, part] of Object.entries(parts)) {
-    const xml = Buffer.from(part.buffer, part.byteOffset, part.length);
-    if (!name.includes("worksheets/") || !xml.includes(' t="e"')) continue;
-    hasErrors = true;
-    parts[name] = Buffer.from(xml.toString().replace(/(<(?:\w+:)?c\b[^>]*) t="e"/g, '$1 t="str"'));
+/** The sheet's rows from its first to its last with a value, all of one width. */
+async function readSlices(workbook: Buffer, sheet: string | number): Promise<unknown[][]> {
+  const rows: unknown[][] = [];
+  let [first, width] = [0, 0];
+  for (const slice of slicesOf(workbook)) {
+    for (const row of await readSheet(slice, sheet)) {
+      while (rows.length < first) rows.push([]);
+      rows.push(row);
+      width = Math.max(width, row.length);
+    }
+    first += SLICE_ROWS;
   }
-  return hasErrors ? Buffer.from(zipSync(parts, { level: 0 })) : workbook;
+  for (const row of rows) while (row.length < width) row.push(null);
+  return rows;
 }
 
 async function readRows(
@@ -59,7 +62,7 @@ async function readRows(
   settings: Settings,
 ): Promise<unknown[][]> {
   try {
-    return await readSheet(withErrorsAsText(bytes), sheet);
+    return await readSlices(bytes, sheet);
   } catch (error) {
     if (!(error instanceof SheetNotFoundError)) throw damaged(settings, "its xlsx workbook", error);
     // On the command line a position is text too, and a sheet named 2024 comes first.
